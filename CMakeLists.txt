@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.20)
+project(glia VERSION 0.1.0 DESCRIPTION "Neural networks for Pure Data" LANGUAGES CXX)
+
+option(GLIA_TESTS "Build the tests and benchmarks" OFF)
+option(GLIA_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# The kernels ask for -O3 themselves; elsewhere it buys nothing but compile time.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    -fno-math-errno $<$<BOOL:${GLIA_WERROR}>:-Werror>)
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(core)
+
+if(GLIA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
