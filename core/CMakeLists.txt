@@ -1,8 +1,8 @@
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
+find_path(FMT_INCLUDE fmt/core.h REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
-find_package(xsimd REQUIRED)
+find_path(XSIMD_INCLUDE xsimd/xsimd.hpp REQUIRED)
 find_path(QUEUE_INCLUDE readerwriterqueue/readerwriterqueue.h REQUIRED)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 find_path(STB_INCLUDE stb/stb_image.h REQUIRED)
@@ -15,9 +15,9 @@ add_library(glia_core STATIC ${sources})
 target_compile_definitions(glia_core PRIVATE EIGEN_MPL2_ONLY)
 target_include_directories(
   glia_core SYSTEM
-  PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
-  PRIVATE ${QUEUE_INCLUDE} ${FAST_FLOAT_INCLUDE} ${STB_INCLUDE} ${ZLIB_INCLUDE})
+  PUBLIC ${FMT_INCLUDE}
+  PRIVATE ${XSIMD_INCLUDE} ${QUEUE_INCLUDE} ${FAST_FLOAT_INCLUDE} ${STB_INCLUDE} ${ZLIB_INCLUDE})
 target_link_libraries(
   glia_core
   PUBLIC Threads::Threads
-  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json xsimd ${ZLIB_ARCHIVE})
+  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json ${ZLIB_ARCHIVE})

@@ -79,7 +79,7 @@ void writeFile(const std::string& path, std::string_view bytes) {
   if (fs::exists(earlier) && !fs::is_regular_file(earlier)) {
     throw Error("{}: cannot write: not a plain file", path);
   }
-  const fs::path temporary = target.parent_path() / fmt::format(".glia-{}-{}", getpid(), ++serial);
+  const fs::path temporary = target.parent_path() / formatted(".glia-{}-{}", getpid(), ++serial);
   if (!failure) failure = writeWhole(temporary, bytes);
   if (!failure && fs::exists(earlier)) fs::permissions(temporary, earlier.permissions(), ignored);
   if (!failure) fs::rename(temporary, target, failure);
