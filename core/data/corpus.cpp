@@ -1,0 +1,51 @@
+// A collection of shared pieces.
+#include "core/data/corpus.h"
+
+namespace glia {
+
+Corpus::Corpus(std::vector<Piece> pieces) {
+  if (pieces.empty()) return;
+  Batch batch{std::move(pieces)};
+  for (const Piece& piece : batch.pieces) batch.noteCount += piece.notes.size();
+  add(std::make_shared<const Batch>(std::move(batch)));
+}
+
+void Corpus::add(std::shared_ptr<const Batch> batch) {
+  pieceCount_ += batch->pieces.size();
+  noteCount_ += batch->noteCount;
+  batches_.push_back(std::move(batch));
+}
+
+void Corpus::add(Piece piece) {
+  std::vector<Piece> pieces;
+  pieces.push_back(std::move(piece));
+  add(Corpus(std::move(pieces)));
+}
+
+void Corpus::add(const Corpus& other) {
+  // By index, since `other` may be this corpus.
+  for (size_t index = 0, count = other.batches_.size(); index < count; ++index) {
+    add(other.batches_[index]);
+  }
+}
+
+Corpus Corpus::takeLast() {
+  Corpus taken;
+  if (batches_.empty()) return taken;
+  taken.add(std::move(batches_.back()));
+  batches_.pop_back();
+  pieceCount_ -= taken.pieceCount_;
+  noteCount_ -= taken.noteCount_;
+  return taken;
+}
+
+std::vector<const Piece*> Corpus::pieces() const {
+  std::vector<const Piece*> all;
+  all.reserve(pieceCount_);
+  for (const auto& batch : batches_) {
+    for (const Piece& piece : batch->pieces) all.push_back(&piece);
+  }
+  return all;
+}
+
+}  // namespace glia
