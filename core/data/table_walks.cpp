@@ -1,0 +1,103 @@
+// What a Table does by walking all of its rows, and so only on worker threads.
+#include "core/data/table.h"
+#include "core/error.h"
+
+namespace glia {
+
+std::vector<size_t> Table::sequenceStarts() const {
+  std::vector<size_t> starts;
+  for (size_t index = 0; index < rows(); ++index) {
+    if (startsSequence(index)) starts.push_back(index);
+  }
+  return starts;
+}
+
+Table Table::withColumns(std::span<const int> chosen, int inputs) const {
+  std::vector<Column> kept;
+  kept.reserve(chosen.size());
+  for (const int index : chosen) kept.push_back(column(index));
+  Table result(std::move(kept), inputs);
+  std::vector<Value> values(chosen.size());
+  for (size_t index = 0; index < rows(); ++index) {
+    const Row from = row(index);
+    for (size_t at = 0; at < chosen.size(); ++at) values[at] = from[chosen[at]];
+    if (startsSequence(index)) result.startSequence();
+    result.add(values);
+  }
+  return result;
+}
+
+Table Table::withRows(std::span<const size_t> chosen) const {
+  Table result;
+  result.columns_ = columns_;
+  result.inputs_ = inputs_;
+  for (const size_t index : chosen) result.add(row(index).values());
+  return result;
+}
+
+Vocabulary Table::categories(int column, int limit) const {
+  Vocabulary found;
+  for (size_t index = 0; index < rows(); ++index) {
+    if (found.add(Spelling(row(index)[column]).text()) >= limit) {
+      throw Error("column {} has more than the limit of {} categories", columnName(column), limit);
+    }
+  }
+  return found;
+}
+
+// A categorical cell is stored as its place among "words".
+Record Table::store() const {
+  Record::Texts names;
+  Record::Floats categorical;
+  for (int index = 0; index < columns(); ++index) {
+    names.push_back(column(index).name);
+    categorical.push_back(column(index).categorical ? 1 : 0);
+  }
+  Vocabulary words;
+  Record::Floats cells;
+  cells.reserve(rows() * columns());
+  for (size_t index = 0; index < rows(); ++index) {
+    const Row from = row(index);
+    for (int at = 0; at < columns(); ++at) {
+      cells.push_back(categorical[at] != 0 ? words.add(Spelling(from[at]).text())
+                                           : from[at].number);
+    }
+  }
+  const auto starts = sequenceStarts();
+  Record record;
+  record.set("names", std::move(names)).set("categorical", std::move(categorical));
+  record.setNumber("inputs", inputs_).set("words", words.words()).set("cells", std::move(cells));
+  record.set("sequences", Record::Numbers(starts.begin(), starts.end()));
+  return record;
+}
+
+Table::Table(const Record& record) {
+  const auto& names = record.texts("names");
+  if (names.empty()) return;
+  const auto& categorical = record.floats("categorical", names.size());
+  std::vector<Column> stored;
+  for (size_t at = 0; at < names.size(); ++at) stored.push_back({names[at], categorical[at] != 0});
+  *this = Table(std::move(stored), record.integer("inputs", 1, maxColumns));
+
+  const auto& words = record.texts("words");
+  const auto& cells = record.floats("cells");
+  if (cells.size() % names.size() != 0) throw Error("the stored table ends within a row");
+  const auto& starts = record.numbers("sequences");
+  auto start = starts.begin();
+  std::vector<Value> values(names.size());
+  for (auto cell = cells.begin(); cell != cells.end();) {
+    for (size_t at = 0; at < values.size(); ++at, ++cell) {
+      if (categorical[at] != 0 && (*cell < 0 || *cell >= static_cast<float>(words.size()))) {
+        throw Error("the stored table has a category without a name");
+      }
+      values[at] = categorical[at] != 0 ? valueOf(words[static_cast<size_t>(*cell)]) : *cell;
+    }
+    if (start != starts.end() && *start == static_cast<double>(rows())) {
+      startSequence();
+      ++start;
+    }
+    add(values);
+  }
+}
+
+}  // namespace glia
