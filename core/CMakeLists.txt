@@ -11,13 +11,39 @@ find_path(ZLIB_INCLUDE zlib.h REQUIRED)
 find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/math/simd/")
 add_library(glia_core STATIC ${sources})
 target_compile_definitions(glia_core PRIVATE EIGEN_MPL2_ONLY)
 target_include_directories(
   glia_core SYSTEM
   PUBLIC ${FMT_INCLUDE}
-  PRIVATE ${XSIMD_INCLUDE} ${QUEUE_INCLUDE} ${FAST_FLOAT_INCLUDE} ${STB_INCLUDE} ${ZLIB_INCLUDE})
+  PRIVATE ${QUEUE_INCLUDE} ${FAST_FLOAT_INCLUDE} ${STB_INCLUDE} ${ZLIB_INCLUDE})
 target_link_libraries(
   glia_core
   PUBLIC Threads::Threads
   PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json ${ZLIB_ARCHIVE})
+
+# The kernels are compiled once for each instruction set. Renaming xsimd's namespace, and always
+# optimising, keeps each copy from sharing a function with another.
+function(glia_add_kernels target)
+  add_library(kernels_${target} OBJECT math/simd/target.cpp)
+  target_include_directories(kernels_${target} SYSTEM PRIVATE ${XSIMD_INCLUDE})
+  target_compile_definitions(kernels_${target} PRIVATE GLIA_TARGET=${target} xsimd=xsimd_${target})
+  target_compile_options(kernels_${target} PRIVATE -O3 -fno-lto ${ARGN})
+  target_sources(glia_core PRIVATE $<TARGET_OBJECTS:kernels_${target}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  # MinGW does not align the stack for wide vectors.
+  set(wide -mfma $<$<BOOL:${MINGW}>:-Wa,-muse-unaligned-vector-move>)
+  glia_add_kernels(sse2 -msse2)
+  glia_add_kernels(avx2 -mavx2 ${wide})
+  glia_add_kernels(avx512 -mavx512f -mavx512cd -mavx512dq -mavx512bw ${wide})
+  # g++ 12 warns, wrongly, inside its own AVX-512 header.
+  target_compile_options(
+    kernels_avx512 PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+  glia_add_kernels(neon)
+else()
+  message(FATAL_ERROR "Glia needs x86-64 or 64-bit ARM, not ${CMAKE_SYSTEM_PROCESSOR}")
+endif()

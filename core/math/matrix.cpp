@@ -12,6 +12,8 @@ Matrix::Matrix(int rows, int columns, std::span<const float> values) : Matrix(ro
   copy({values.data(), rows, columns, columns}, view());
 }
 
+void Matrix::clear() { std::fill(values_.begin(), values_.end(), 0.0F); }
+
 std::vector<float> Matrix::values() const {
   std::vector<float> plain(static_cast<size_t>(rows_) * columns_);
   copy(view(), {plain.data(), rows_, columns_, columns_});

@@ -63,6 +63,8 @@ class Matrix {
 
   // Everything, padding included. Assigning a matrix of the same shape keeps these addresses.
   std::span<float> storage() { return values_; }
+  // Zeroes everything.
+  void clear();
   // Plain row-major values, as files store them.
   std::vector<float> values() const;
 

@@ -47,8 +47,8 @@ struct Recurrent {
 // What a layer remembers between steps, a row for each stream.
 struct RecurrentState {
   Matrix output;
-  Matrix memory;                       // the LSTM's cells, or Jordan's context units
-  Matrix inputSums, stateSums, gates;  // scratch
+  Matrix memory;                                  // the LSTM's cells, or Jordan's context units
+  Matrix inputSums, stateSums, gates, amplified;  // scratch
 
   RecurrentState() = default;
   explicit RecurrentState(const Recurrent& layer, int streams = 1);
@@ -79,13 +79,17 @@ class Unrolled {
   void reset();
 
  private:
+  CellStep stepAt(const Recurrent& layer, int first);
+  void cutAtStarts(int first, View carried);
+  void stepBack(const Recurrent& layer, const CellStep& step, const RecurrentGradient& gradient);
+
   int streams_;
   ConstView input_;
   std::vector<uint8_t> starts_;
   Matrix inputSums_, stateSums_, gates_;
   Matrix outputs_, outputsBefore_, memoriesBefore_;
-  Matrix output_, memory_;  // carried from window to window
-  Matrix memoryGradient_;
+  Matrix output_, memory_;                  // carried from window to window
+  Matrix outputGradient_, memoryGradient_;  // carried from step to step, backwards
 };
 
 }  // namespace glia
