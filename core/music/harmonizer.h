@@ -5,15 +5,10 @@
 #include <array>
 #include <optional>
 
+#include "core/music/key.h"
 #include "core/music/predictor.h"
 
 namespace glia {
-
-struct Key {
-  int tonic = 0;  // 0 is C
-  bool minor = false;
-  bool operator==(const Key&) const = default;
-};
 
 // Alto, tenor and bass: falling pitches, all under the melody. -1 is a voice with no room there.
 using Voicing = std::array<int, 3>;
