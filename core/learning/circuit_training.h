@@ -1,0 +1,22 @@
+// Trains a circuit by backpropagation, a neuron at a time. Worker threads only.
+#pragma once
+
+#include "core/data/table.h"
+#include "core/learning/training_loop.h"
+#include "core/networks/circuit.h"
+
+namespace glia {
+
+// Each row of the table is the circuit's inputs and then its outputs, as numbers. The weights are
+// in the user's units throughout, so the neurons need no scaling beside them.
+//
+// A step has no slope, so such neurons learn as sigmoids. They become steps again if the circuit
+// then does as well; otherwise they stay sigmoids, with a warning.
+//
+// A single step tells, for each neuron that learns, `activations`, `deltas` and `changes`: its
+// number among the units, and then its output, its delta, or what was added to its weights and
+// its threshold.
+TrainingResult trainCircuit(Circuit& circuit, const Table& table, const TrainingSettings& settings,
+                            TrainingMonitor& monitor);
+
+}  // namespace glia

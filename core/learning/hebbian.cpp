@@ -1,0 +1,129 @@
+// Three rules for a Hopfield network. In each, x is a pattern of -1 and +1 in N units.
+#include "core/learning/hebbian.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/math/kernels.h"
+
+namespace glia {
+namespace {
+
+// What is left of a pattern that the others add up to is rounding, far below this.
+constexpr float leastNovelty = 1e-4F;
+
+// weights += scale × a bᵀ
+void addOuter(Matrix& weights, float scale, const Matrix& a, const Matrix& b) {
+  for (int unit = 0; unit < weights.rows(); ++unit) {
+    kernels().addScaled(b, scale * a[0][unit], weights.rowRange(unit, 1));
+  }
+}
+
+Matrix netInputs(const Matrix& weights, ConstView x) {
+  Matrix nets(x.rows, x.columns);
+  kernels().product({.left = x, .right = weights, .result = nets});
+  return nets;
+}
+
+void clearDiagonal(Matrix& weights) {
+  for (int unit = 0; unit < weights.rows(); ++unit) weights[unit][unit] = 0;
+}
+
+// Hebb (Hopfield 1982): w[i][j] += x[i] x[j] / N.
+void hebb(Matrix& weights, const Matrix& x) { addOuter(weights, 1.0F / x.columns(), x, x); }
+
+// Storkey (1997): w[i][j] += (x[i] x[j] - x[i] h[j][i] - h[i][j] x[j]) / N, where h[i][j] is the
+// net input of i without j: net[i] - w[i][j] x[j].
+void storkey(Matrix& weights, const Matrix& x) {
+  const float share = 1.0F / x.columns();
+  const Matrix nets = netInputs(weights, x);
+  kernels().addScaled(weights, 2 * share, weights);
+  addOuter(weights, share, x, x);
+  addOuter(weights, -share, x, nets);
+  addOuter(weights, -share, nets, x);
+  clearDiagonal(weights);
+}
+
+// The pseudo-inverse rule (Personnaz, Guyon and Dreyfus 1985), a pattern at a time: the weights
+// project onto the patterns, and learn the part of a new one that they do not yet explain.
+void pseudoinverse(Matrix& weights, const Matrix& x) {
+  Matrix novel = x;
+  // The second pass removes what rounding left in the first.
+  for (int pass = 0; pass < 2; ++pass) kernels().addScaled(netInputs(weights, novel), -1, novel);
+  const float novelty = kernels().sumOfSquares(novel);
+  if (novelty > leastNovelty) addOuter(weights, 1 / novelty, novel, novel);
+}
+
+Matrix bipolar(std::span<const float> pattern) {
+  Matrix x(1, static_cast<int>(pattern.size()), pattern);
+  for (float& value : x.row(0)) value = 2 * value - 1;
+  return x;
+}
+
+std::vector<std::span<const float>> differentRows(ConstView patterns) {
+  std::vector<std::span<const float>> rows(patterns.rows);
+  for (int row = 0; row < patterns.rows; ++row) rows[row] = patterns.row(row);
+  const auto before = [](auto a, auto b) {
+    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
+  };
+  std::sort(rows.begin(), rows.end(), before);
+  rows.erase(std::unique(rows.begin(), rows.end(), [&](auto a, auto b) { return !before(a, b); }),
+             rows.end());
+  return rows;
+}
+
+void reportLoad(const Hopfield& network, ConstView patterns, HopfieldRule rule,
+                TrainingMonitor& monitor) {
+  const auto different = differentRows(patterns);
+  Recall recall(network);
+  Random unused;
+  double stable = 0;
+  for (const auto pattern : different) {
+    if (monitor.cancelled()) return;
+    recall.cue(network, pattern);
+    stable += recall.step(network, 0, unused) < 0;
+  }
+  const int room = capacity(rule, network.units());
+  monitor.tell({"capacity", {1.0 * different.size(), 1.0 * room}});
+  monitor.tell({"stable", {stable}});
+  if (std::ssize(different) <= room) return;
+  monitor.tell({"overloaded", {}});
+  monitor.warn(formatted("{} patterns are over the capacity of {} units with the rule {}, about {}",
+                         different.size(), network.units(), nameOf(rule), room));
+}
+
+}  // namespace
+
+int capacity(HopfieldRule rule, int units) {
+  // Amit, Gutfreund and Sompolinsky (1985); Storkey (1997). The pseudo-inverse rule keeps up to N
+  // patterns stable, but past N / 2 a cue has to be nearly perfect.
+  const double share = rule == HopfieldRule::hebb      ? 0.138
+                       : rule == HopfieldRule::storkey ? 1 / std::sqrt(2 * std::log(units + 1.0))
+                                                       : 0.5;
+  return std::max(1, static_cast<int>(std::min(share, 0.5) * units));
+}
+
+Hopfield storePatterns(ConstView patterns, HopfieldRule rule, TrainingMonitor& monitor) {
+  const int units = patterns.columns;
+  checkUnitCount(units);
+  if (size_t{1} * patterns.rows * units > maxMemoryValues) {
+    throw Error("{} patterns: the limit for {} units is {}", patterns.rows, units,
+                maxMemoryValues / units);
+  }
+  constexpr std::array rules{hebb, storkey, pseudoinverse};
+  Matrix weights(units, units);
+  int stored = 0;
+  for (; stored < patterns.rows && !monitor.cancelled(); ++stored) {
+    rules[static_cast<int>(rule)](weights, bipolar(patterns.row(stored)));
+    if (monitor.due()) monitor.report({.share = 1.0F * stored / patterns.rows});
+  }
+  if (!std::isfinite(kernels().sumOfSquares(weights))) {
+    throw Error("{} patterns are so far over the capacity that the weights overflow", stored);
+  }
+  makeSymmetric(weights);
+  Hopfield network(std::move(weights), patterns.rowRange(0, stored));
+  reportLoad(network, patterns.rowRange(0, stored), rule, monitor);
+  return network;
+}
+
+}  // namespace glia

@@ -1,0 +1,21 @@
+// Stores patterns in a Hopfield network. Each rule sees each pattern once. Worker threads only.
+#pragma once
+
+#include "core/learning/monitor.h"
+#include "core/names.h"
+#include "core/networks/hopfield.h"
+
+namespace glia {
+
+enum class HopfieldRule { hebb, storkey, pseudoinverse };
+constexpr auto namesOf(HopfieldRule) { return names("hebb", "storkey", "pseudoinverse"); }
+
+// How many random patterns the rule can store in that many units and still recall from a cue.
+int capacity(HopfieldRule rule, int units);
+
+// `patterns` has one of 0 and 1 in each row. Cancelled, it keeps those stored so far. Tells
+// `capacity <different patterns> <capacity>` and `stable <those that recall leaves unchanged>`,
+// and warns if there are more than the capacity.
+Hopfield storePatterns(ConstView patterns, HopfieldRule rule, TrainingMonitor& monitor);
+
+}  // namespace glia
