@@ -1,6 +1,8 @@
 // A collection of shared pieces.
 #include "core/data/corpus.h"
 
+#include <array>
+
 namespace glia {
 
 Corpus::Corpus(std::vector<Piece> pieces) {
@@ -46,6 +48,32 @@ std::vector<const Piece*> Corpus::pieces() const {
     for (const Piece& piece : batch->pieces) all.push_back(&piece);
   }
   return all;
+}
+
+Piece Corpus::joined() const {
+  Piece whole;
+  const auto append = [&](auto& list, const auto& items) {
+    for (auto item : items) {
+      item.beat += whole.beats;
+      list.push_back(item);
+    }
+  };
+  for (const Piece* piece : pieces()) {
+    if (whole.notes.empty()) whole.metre = piece->metre;
+    const bool statesTempo = !piece->tempos.empty() && piece->tempos[0].beat == 0;
+    if (!statesTempo) whole.tempos.push_back({whole.beats, defaultTempo});
+    append(whole.notes, piece->notes);
+    append(whole.tempos, piece->tempos);
+    append(whole.pedals, piece->pedals);
+    whole.beats += piece->beats;
+    std::array<bool, channelCount> down{};
+    for (const PedalChange& change : piece->pedals) down[change.channel] = change.down;
+    for (uint8_t channel = 0; channel < channelCount; ++channel) {
+      if (down[channel]) whole.pedals.push_back({whole.beats, channel, false});
+    }
+  }
+  whole.settle();
+  return whole;
 }
 
 }  // namespace glia

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/data/notes.h"
+#include "core/data/record.h"
 
 namespace glia {
 
@@ -13,6 +14,8 @@ class Corpus {
  public:
   Corpus() = default;
   explicit Corpus(std::vector<Piece> pieces);
+  explicit Corpus(const Record& record);
+  Record store() const;
 
   void add(Piece piece);
   void add(const Corpus& other);
@@ -24,8 +27,8 @@ class Corpus {
   bool empty() const { return noteCount_ == 0; }
   // In the order added, and valid while this corpus or a copy lives. Not for Pd's thread.
   std::vector<const Piece*> pieces() const;
-  // The piece that came last, or null.
-  const Piece* last() const { return batches_.empty() ? nullptr : &batches_.back()->pieces.back(); }
+  // All the pieces as one, end to end, in the metre of the first. Not for Pd's thread.
+  Piece joined() const;
 
  private:
   struct Batch {
