@@ -1,0 +1,146 @@
+// Thinks one chord ahead of the music.
+#include "core/music/improviser.h"
+
+#include <cmath>
+#include <utility>
+
+#include "core/music/beat_clock.h"
+#include "core/music/key.h"
+
+namespace glia {
+namespace {
+
+bool allows(const Steering& steering, const Note& note) {
+  return note.isDrum() || (note.pitch >= steering.low && note.pitch <= steering.high &&
+                           (steering.scale & pitchClassBit(note.pitch)) != 0);
+}
+
+}  // namespace
+
+Improviser::Improviser() {
+  chord_.reserve(maxChord);
+  plan_.reserve(maxChord);
+}
+
+void Improviser::setModels(const MusicModel* first, const MusicModel* second) {
+  predictor().setModels(first, second);
+}
+
+void Improviser::reset() {
+  predictor().reset();
+  loop.letGo();
+  loop.forgetHistory();
+}
+
+Predictor& Improviser::predictor() {
+  dropPlan();
+  chordIsLast_ = false;
+  return played_;
+}
+
+Surprise Improviser::hear(const Note& note, const PerformersPart& performer) {
+  const auto imagined = [&](const DrawnNote& drawn) { return performer.covers(drawn.note); };
+  if (!chordIsLast_ || performer.channel < 0 ||
+      std::abs(note.beat - chord_.front().onset) > beatTolerance) {
+    return predictor().score(note);
+  }
+  // The note belongs to the chord just played, a little late: hear that chord again, with it.
+  predictor() = beforeChord_;
+  const auto firstImagined = std::find_if(chord_.begin(), chord_.end(), imagined);
+  const auto place = firstImagined == chord_.end() ? chord_.begin() : firstImagined;
+  std::for_each(chord_.begin(), place, [&](const DrawnNote& drawn) { played_.observe(drawn); });
+  const Surprise surprise = played_.score(note);
+  std::for_each(place, chord_.end(), [&](const DrawnNote& drawn) {
+    if (!imagined(drawn)) played_.observe(drawn);
+  });
+  return surprise;
+}
+
+void Improviser::release(int pitch, int channel, float beats) {
+  dropPlan();
+  played_.release(pitch, channel, beats);
+  if (chordIsLast_) beforeChord_.release(pitch, channel, beats);
+}
+
+void Improviser::dropPlan() {
+  plan_.clear();
+  following_.reset();
+}
+
+void Improviser::think(const Intent& intent, Random& random) {
+  if (ready()) return;
+  Steering steering = intent.steering;
+  if (plan_.empty() && !following_) {
+    ahead_ = played_;
+    if (loop.holding()) place_ = loop.placeAt(steering.earliest.value_or(0));
+    return plan(next(intent, steering, random), intent.performer);
+  }
+  if (following_) plan(*std::exchange(following_, std::nullopt), intent.performer);
+  const double onset = plan_.front().drawn.onset;
+  const bool full = plan_.size() == maxChord;
+  steering.onset.reset();
+  steering.earliest = full ? std::optional(onset + 0.125) : std::nullopt;
+  if (full && loop.holding()) place_ = loop.placeAt(onset + 0.125);
+  const Planned note = next(intent, steering, random);
+  if (full || note.drawn.onset > onset + beatTolerance) {
+    following_ = note;
+  } else {
+    plan(note, intent.performer);
+  }
+}
+
+Improviser::Planned Improviser::next(const Intent& intent, Steering steering, Random& random) {
+  if (!loop.holding()) return {ahead_.draw(steering, random)};
+  const DrawnNote looped = loop.at(place_);
+  const bool kept = allows(steering, looped.note) && !random.chance(intent.vary);
+  return {kept ? looped : varied(looped, steering, random), place_++};
+}
+
+// Another note in the same place and part.
+DrawnNote Improviser::varied(const DrawnNote& looped, Steering steering, Random& random) {
+  steering.earliest.reset();
+  steering.onset = looped.onset;
+  steering.parts = 1U << looped.note.channel;
+  // The memory, which has heard the loop, would give the same note back.
+  steering.memory = 0;
+  const uint16_t others = steering.scale & ~pitchClassBit(looped.note.pitch);
+  if (others != 0) steering.scale = others;
+  DrawnNote drawn = ahead_.draw(steering, random);
+  drawn.onset = looped.onset;
+  drawn.note.beat = looped.note.beat;
+  return drawn;
+}
+
+void Improviser::plan(const Planned& note, const PerformersPart& performer) {
+  plan_.push_back(note);
+  DrawnNote& drawn = plan_.back().drawn;
+  // The other parts should suit the key that is down, not a melody that nobody plays.
+  if (performer.heldPitch && performer.covers(drawn.note)) {
+    drawn.note.pitch = std::max(*performer.heldPitch, performer.low);
+  }
+  ahead_.observe(drawn);
+}
+
+std::optional<double> Improviser::onset() const {
+  return plan_.empty() ? followingOnset() : plan_.front().drawn.onset;
+}
+
+std::optional<double> Improviser::followingOnset() const {
+  return following_ ? std::optional(following_->drawn.onset) : std::nullopt;
+}
+
+std::span<const DrawnNote> Improviser::commit() {
+  beforeChord_ = played_;
+  played_ = ahead_;
+  chordIsLast_ = true;
+  chord_.clear();
+  for (const Planned& note : plan_) {
+    chord_.push_back(note.drawn);
+    loop.record(note.drawn);
+    if (loop.holding()) loop.replace(note.place, note.drawn);
+  }
+  plan_.clear();
+  return chord_;
+}
+
+}  // namespace glia
