@@ -146,13 +146,19 @@ void Table::add(std::span<const Value> values) {
   for (const Value& value : values) chunk.cells.push_back(chunk.cellOf(value));
 }
 
-void Table::add(std::span<const float> numbers) {
-  bool usual = std::ssize(numbers) == columns() && !empty();
-  for (const float number : numbers) usual &= std::isfinite(number);
-  if (!usual) return add(std::vector<Value>(numbers.begin(), numbers.end()));
-  checkRoom(1, numbers.size());
-  auto& cells = addRow().cells;
-  cells.insert(cells.end(), numbers.begin(), numbers.end());
+void Table::add(std::span<const float> numbers, std::optional<Value> label) {
+  int faults = 0;
+  for (const float number : numbers) faults += !std::isfinite(number);
+  if (faults > 0 || empty() || std::ssize(numbers) + (label ? 1 : 0) != columns() ||
+      (label && (!columns_->back().categorical || !std::isfinite(label->number)))) {
+    std::vector<Value> values(numbers.begin(), numbers.end());
+    if (label) values.push_back(*label);
+    return add(values);
+  }
+  checkRoom(1, columns());
+  Chunk& chunk = addRow();
+  chunk.cells.insert(chunk.cells.end(), numbers.begin(), numbers.end());
+  if (label) chunk.cells.push_back(chunk.cellOf(*label));
 }
 
 void Table::set(size_t index, std::span<const Value> values) {

@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -67,6 +68,8 @@ class Table {
   int inputs() const { return inputs_; }
   int targets() const { return columns() - inputs_; }
   const Column& column(int index) const { return (*columns_)[index]; }
+  // A copy, which is slow for a very wide table.
+  std::vector<Column> allColumns() const { return columns_ ? *columns_ : std::vector<Column>(); }
   // Its own name, or else x1, x2... for inputs and y1, y2... for targets.
   std::string columnName(int index) const;
   // Moves the line between inputs and targets.
@@ -78,7 +81,7 @@ class Table {
   Row row(size_t index) const;
 
   void add(std::span<const Value> values);
-  void add(std::span<const float> numbers);
+  void add(std::span<const float> numbers, std::optional<Value> label = {});
   void set(size_t index, std::span<const Value> values);
   void remove(size_t index);
   // Drops every row from `count` on.
@@ -95,6 +98,8 @@ class Table {
 
   // Those columns in that order, the first `inputs` of them as inputs. Worker threads.
   Table withColumns(std::span<const int> chosen, int inputs) const;
+  // With the columns of `other`, which has as many rows, as the targets. Worker threads.
+  Table withTargets(const Table& other) const;
   // Those rows in that order, as one sequence. Worker threads.
   Table withRows(std::span<const size_t> chosen) const;
   // The distinct values of a column, spelled out, in the order in which they appear. Throws an

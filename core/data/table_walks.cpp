@@ -27,6 +27,23 @@ Table Table::withColumns(std::span<const int> chosen, int inputs) const {
   return result;
 }
 
+Table Table::withTargets(const Table& other) const {
+  if (other.rows() != rows()) throw Error("{} targets for {} rows", other.rows(), rows());
+  std::vector<Column> both = allColumns();
+  for (int at = 0; at < other.columns(); ++at) both.push_back(other.column(at));
+  Table result(std::move(both), columns());
+  std::vector<Value> values(result.columns());
+  for (size_t index = 0; index < rows(); ++index) {
+    const Row left = row(index);
+    const Row right = other.row(index);
+    for (int at = 0; at < left.size(); ++at) values[at] = left[at];
+    for (int at = 0; at < right.size(); ++at) values[left.size() + at] = right[at];
+    if (startsSequence(index)) result.startSequence();
+    result.add(values);
+  }
+  return result;
+}
+
 Table Table::withRows(std::span<const size_t> chosen) const {
   Table result;
   result.columns_ = columns_;

@@ -88,6 +88,11 @@ void writeFile(const std::string& path, std::string_view bytes) {
   throw Error("{}: cannot write: {}", path, failure.message());
 }
 
+bool isFile(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(toPath(path), ignored);
+}
+
 bool isFolder(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(toPath(path), ignored);

@@ -16,6 +16,7 @@ std::string readFile(const std::string& path, size_t maxBytes = maxFileBytes);
 // Writes under a temporary name and renames, so that any failure leaves an earlier file whole.
 void writeFile(const std::string& path, std::string_view bytes);
 
+bool isFile(const std::string& path);
 bool isFolder(const std::string& path);
 // Every file below `folder`, sorted, without hidden ones (.DS_Store, ._tune.mid, .git/).
 std::vector<std::string> filesBelow(const std::string& folder);

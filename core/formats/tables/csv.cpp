@@ -1,0 +1,142 @@
+// Reading the rows of a text table once its layout is known, and writing one.
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/formats/tables/csv_layout.h"
+#include "core/formats/tables/readers.h"
+
+namespace glia {
+namespace {
+
+using namespace csv;
+
+class RowReader {
+ public:
+  RowReader(std::string_view text, Layout layout)
+      : layout_(std::move(layout)),
+        splitter_(text, layout_.separator),
+        values_(layout_.columns.size()) {
+    reading_.table = Table(layout_.columns, layout_.inputs);
+    // The quick way serves the usual table: all fields in order, numbers but for the last.
+    const auto& columns = layout_.columns;
+    labelled_ = columns.back().categorical;
+    plain_ =
+        std::ssize(columns) == layout_.width && columns.size() > (labelled_ ? 1 : 0) &&
+        std::is_sorted(layout_.places.begin(), layout_.places.end()) &&
+        std::none_of(columns.begin(), columns.end() - 1, [](auto& c) { return c.categorical; });
+    numbers_.resize(columns.size() - (labelled_ ? 1 : 0));
+  }
+
+  TableReading read() {
+    while (splitter_.next()) {
+      if (splitter_.line() < layout_.firstLine) continue;
+      if (splitter_.startsSequence()) reading_.table.startSequence();
+      if (takeFields()) reading_.table.add(values_);
+      if (plain_ && !reading_.table.empty()) takePlainRows();
+    }
+    if (reading_.table.empty()) throw Error("no row can be read; {}", reading_.problems[0]);
+    // A slip of the pen costs its row. This many mean that the layout is not what it seemed.
+    if (misfits_ > 3 && misfits_ * 10 > reading_.table.rows()) {
+      throw Error("{}, and {} more lines do not fit", firstMisfit_, misfits_ - 1);
+    }
+    return std::move(reading_);
+  }
+
+ private:
+  void takePlainRows() {
+    std::string_view label;
+    while (splitter_.nextPlain(layout_.decimalMark, numbers_, labelled_ ? &label : nullptr)) {
+      if (labelled_ && !isUtf8(label)) throw notUtf8();
+      labelled_ ? reading_.table.add(numbers_, valueOf(label)) : reading_.table.add(numbers_);
+    }
+  }
+
+  bool takeFields() {
+    const auto& fields = splitter_.fields();
+    if (std::ssize(fields) > layout_.width) {
+      return misfit(formatted("{} values for {} columns", fields.size(), layout_.width));
+    }
+    for (int at = 0; at < std::ssize(values_); ++at) {
+      const int place = layout_.places[at];
+      const std::string_view field = place < std::ssize(fields) ? fields[place] : "";
+      if (layout_.columns[at].categorical && !field.empty()) {
+        if (!isUtf8(field)) throw notUtf8();
+        values_[at] = valueOf(unguarded(field));
+      } else if (const auto number = parseNumber(field, layout_.decimalMark)) {
+        values_[at] = *number;
+      } else if (isMissing(field)) {
+        return leaveOut(formatted("no value in column {}", reading_.table.columnName(at)));
+      } else {
+        return misfit(formatted("'{}' in column {} is not a number", shown(field),
+                                reading_.table.columnName(at)));
+      }
+    }
+    return true;
+  }
+
+  bool leaveOut(const std::string& cause) {
+    reading_.leaveOut(formatted("line {}: {}", splitter_.line(), cause));
+    return false;
+  }
+
+  bool misfit(const std::string& cause) {
+    if (misfits_++ == 0) firstMisfit_ = formatted("line {}: {}", splitter_.line(), cause);
+    return leaveOut(cause);
+  }
+
+  static std::string_view shown(std::string_view field) {
+    field = field.substr(0, std::min<size_t>(field.find_first_of("\r\n"), 60));
+    return isUtf8(field) ? field : "?";
+  }
+
+  Error notUtf8() const { return Error("line {}: the text is not UTF-8", splitter_.line()); }
+
+  Layout layout_;
+  Splitter splitter_;
+  TableReading reading_;
+  std::vector<Value> values_;
+  std::vector<float> numbers_;
+  bool labelled_ = false;
+  bool plain_ = false;
+  size_t misfits_ = 0;
+  std::string firstMisfit_;
+};
+
+void writeWord(std::string& text, std::string_view word) {
+  const bool quoted = word.find_first_of(",;\"\t\r\n| ") != std::string_view::npos;
+  if (quoted) text += '"';
+  if (needsGuard(word)) text += '\'';
+  for (const char letter : word) text.append(letter == '"' ? 2 : 1, letter);
+  if (quoted) text += '"';
+}
+
+}  // namespace
+
+TableReading decodeCsv(std::string_view text, const TableOptions& options) {
+  return RowReader(text, findLayout(text, options)).read();
+}
+
+std::string encodeCsv(const Table& table, char separator) {
+  std::string text;
+  for (int at = 0; at < table.columns(); ++at) {
+    writeWord(text, table.columnName(at));
+    text += separator;
+  }
+  text.back() = '\n';
+  for (size_t index = 0; index < table.rows(); ++index) {
+    if (index > 0 && table.startsSequence(index)) text += "# sequence\n";
+    const Row row = table.row(index);
+    for (int at = 0; at < row.size(); ++at) {
+      const Spelling spelling(row[at]);
+      table.column(at).categorical ? writeWord(text, spelling.text())
+                                   : void(text += spelling.text());
+      text += separator;
+    }
+    text.back() = '\n';
+  }
+  // Without the mark, spreadsheets on Windows garble every letter beyond ASCII.
+  const bool ascii = std::none_of(text.begin(), text.end(), [](char c) { return c & 0x80; });
+  return ascii ? text : "\xEF\xBB\xBF" + text;
+}
+
+}  // namespace glia
