@@ -22,7 +22,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
                     -fno-math-errno $<$<BOOL:${GLIA_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
 
+set(GLIA_PACKAGE_FOLDER ${PROJECT_BINARY_DIR}/glia)
+
 add_subdirectory(core)
+add_subdirectory(externals)
 
 if(GLIA_TESTS)
   enable_testing()

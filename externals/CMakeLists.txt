@@ -1,0 +1,27 @@
+set(GLIA_FLOAT_SIZE 32 CACHE STRING "The size of Pd's floats: 32, or 64 for pd64")
+find_path(PD_INCLUDE m_imp.h PATH_SUFFIXES pd REQUIRED)
+
+# The binding and the objects. A libpd application can link this and call glia_setup().
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB binding CONFIGURE_DEPENDS binding/*.cpp)
+add_library(glia_objects STATIC ${sources})
+target_include_directories(glia_objects SYSTEM PRIVATE ${PD_INCLUDE})
+target_link_libraries(glia_objects PUBLIC glia_core)
+set_source_files_properties(${binding} PROPERTIES COMPILE_DEFINITIONS
+                                                  PD_FLOATSIZE=${GLIA_FLOAT_SIZE})
+
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(glia_external MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_link_libraries(glia_external PRIVATE glia_objects)
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+string(TOLOWER ${CMAKE_SYSTEM_PROCESSOR} cpu)
+string(REPLACE x86_64 amd64 cpu ${cpu})
+string(REPLACE aarch64 arm64 cpu ${cpu})
+set_target_properties(
+  glia_external
+  PROPERTIES PREFIX ""
+             OUTPUT_NAME glia.${system}-${cpu}-${GLIA_FLOAT_SIZE}
+             LIBRARY_OUTPUT_DIRECTORY ${GLIA_PACKAGE_FOLDER})
+# Pd loads with RTLD_GLOBAL, so nothing but glia_setup may be seen.
+target_link_options(glia_external PRIVATE LINKER:--undefined=glia_setup
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

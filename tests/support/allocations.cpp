@@ -1,0 +1,34 @@
+// Counts one thread's allocations, in front of glibc's allocator.
+#include "tests/support/allocations.h"
+
+#include <cstddef>
+
+thread_local int* glia::test::allocationCount = nullptr;
+
+// The sanitizers bring an allocator of their own.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+namespace {
+
+void* counted(void* memory) {
+  if (glia::test::allocationCount) ++*glia::test::allocationCount;
+  return memory;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): the C library's names
+#pragma GCC visibility push(default)
+extern "C" {
+void* __libc_malloc(size_t);
+void* __libc_calloc(size_t, size_t);
+void* __libc_realloc(void*, size_t);
+void* __libc_memalign(size_t, size_t);
+
+void* malloc(size_t size) { return counted(__libc_malloc(size)); }
+void* calloc(size_t count, size_t size) { return counted(__libc_calloc(count, size)); }
+void* realloc(void* memory, size_t size) { return counted(__libc_realloc(memory, size)); }
+void* aligned_alloc(size_t alignment, size_t size) { return counted(__libc_memalign(alignment, size)); }
+}
+#pragma GCC visibility pop
+// NOLINTEND(readability-identifier-naming)
+#endif
