@@ -26,6 +26,7 @@ set(GLIA_PACKAGE_FOLDER ${PROJECT_BINARY_DIR}/glia)
 
 add_subdirectory(core)
 add_subdirectory(externals)
+add_subdirectory(tools)
 
 if(GLIA_TESTS)
   enable_testing()

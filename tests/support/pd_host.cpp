@@ -13,6 +13,7 @@
 #include <ctime>
 #include <map>
 #include <thread>
+#include <utility>
 
 #include "core/error.h"
 #include "tests/support/allocations.h"
@@ -132,7 +133,11 @@ t_gobj* objectAt(void* canvas, int index) {
   return object;
 }
 
-int objectsIn(void* canvas) { return glist_getindex(static_cast<t_glist*>(canvas), nullptr); }
+int objectsIn(void* canvas) {
+  int count = 0;
+  for (t_gobj* object = objectAt(canvas, 0); object; object = object->g_next) ++count;
+  return count;
+}
 
 // Interleaved.
 using Block = std::array<float, Patch::blockSize * Patch::channels>;

@@ -1,0 +1,38 @@
+// The commands that choose by the kind of data or model, and what all commands share.
+#include "tools/cli/commands.h"
+
+#include <filesystem>
+
+#include "core/formats/file.h"
+#include "core/formats/model_file.h"
+
+namespace glia::cli {
+
+std::string libraryFolder() {
+  const auto prefix = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+  const auto built = prefix / "glia";
+  return (std::filesystem::exists(built) ? built : prefix / GLIA_INSTALL_FOLDER).string();
+}
+
+Record readModel(const std::string& path) { return parseFile(path, decodeRecord); }
+
+void writeModel(const std::string& path, const Record& model) {
+  writeFile(path, encodeRecord(model));
+}
+
+void train(const Options& options) {
+  throw Error("{}: neither MIDI nor a table", options.data.front());
+}
+
+Report evaluate(const Options& options) {
+  const Record model = readModel(options.model);
+  throw Error("{}: a {} model has no score", options.model, model.text("kind"));
+}
+
+Report inspect(const std::string& path) {
+  Report report;
+  report.set("kind", readModel(path).text("kind"));
+  return report;
+}
+
+}  // namespace glia::cli

@@ -1,0 +1,41 @@
+// The commands of the program. Each throws an Error to refuse.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/learning/settings.h"
+#include "tools/cli/report.h"
+
+namespace glia::cli {
+
+// Everything that the command line can say. Only main.cpp knows how it is spelled.
+struct Options {
+  std::vector<std::string> data;
+  std::vector<std::string> validation;
+  std::string model;
+  std::string output;
+  TrainingSettings settings;
+  bool scratch = false;
+  bool json = false;
+  int notes = 500;
+  std::string patch;
+  std::vector<std::string> messages;
+  int sampleRate = 48'000;
+};
+
+// The folder that holds the external, its models and its patches.
+std::string libraryFolder();
+
+Record readModel(const std::string& path);
+void writeModel(const std::string& path, const Record& model);
+
+// Each of these chooses by the kind of data or model.
+void train(const Options& options);
+Report evaluate(const Options& options);
+Report inspect(const std::string& path);
+
+void render(const Options& options);
+
+}  // namespace glia::cli

@@ -1,0 +1,106 @@
+// The program `glia`: how its commands and options are spelled. CLI11 is slow to compile, so
+// this is the only file that includes it.
+#include <CLI/CLI.hpp>
+
+#include "tools/cli/commands.h"
+
+namespace glia::cli {
+namespace {
+
+CLI::Range atLeast(int low) { return {low, std::numeric_limits<int>::max()}; }
+
+const CLI::Range positive(1e-9, 1e9);
+
+template <typename Enum>
+void addChoice(CLI::App& command, const std::string& flag, std::optional<Enum>& choice, const std::string& help) {
+  command.add_option_function<std::string>(flag, [&](const std::string& word) { choice = fromName<Enum>(word); }, help);
+}
+
+void addSeed(CLI::App& command, Options& options) {
+  command.add_option("--seed", options.settings.seed, "Fix the random numbers")->check(atLeast(0));
+}
+
+void addSettings(CLI::App& command, Options& options) {
+  TrainingSettings& settings = options.settings;
+  const CLI::Range share(0.0, 0.99);
+  addSeed(command, options);
+  command.add_option("--seconds", settings.seconds, "Stop after this long")->check(positive);
+  command.add_option("--epochs", settings.epochs, "Stop after this many passes")->check(atLeast(1));
+  command.add_option("--learnrate", settings.learnRate, "The size of each update")->check(positive);
+  command.add_option("--batch", settings.batch, "Examples in each update")->check(atLeast(1));
+  addChoice(command, "--optimizer", settings.optimizer, "sgd, momentum, rmsprop or adam");
+  command.add_option("--decay", settings.decay, "Pull weights towards zero")->check(CLI::Range(0.0, 100.0));
+  command.add_option("--dropout", settings.dropout, "Share of hidden units to silence")->check(share);
+  command.add_option("--validation", settings.validation, "Share of examples to hold back")->check(share);
+  command.add_option("--patience", settings.patience, "Epochs to go on without gain, 0 for all")->check(atLeast(0));
+  command.add_option("--restarts", settings.restarts, "Tries from new weights when stuck")->check(atLeast(0));
+  command.add_option("--scaling", settings.scaling, "0 leaves the columns unscaled");
+  addChoice(command, "--task", settings.task, "auto, classify or regress");
+}
+
+void addTrain(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("train", "Train a music model on MIDI, or an MLP on a table");
+  command.add_option("data", options.data, "Files or folders")->required();
+  command.add_option("-o,--output", options.output, "The .glia file to write")->required();
+  command.add_option("--valid", options.validation, "Data that judges when to stop");
+  command.add_flag("--scratch", options.scratch, "Ignore the shipped weights");
+  addSettings(command, options);
+  command.callback([&] { train(options); });
+}
+
+void addEval(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("eval", "Score a model on data");
+  command.add_option("model", options.model, "A .glia file")->required();
+  command.add_option("data", options.data, "Files or folders")->required();
+  command.add_flag("--json", options.json, "Print JSON");
+  command.callback([&] { evaluate(options).print(options.json); });
+}
+
+void addInspect(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("inspect", "Describe a MIDI file, a table or a model");
+  command.add_option("file", options.data, "The file")->required()->expected(1);
+  command.add_flag("--json", options.json, "Print JSON");
+  command.callback([&] { inspect(options.data.front()).print(options.json); });
+}
+
+void addRender(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("render", "Run a patch through libpd, faster than real time");
+  command.add_option("patch", options.patch, "A .pd file")->required();
+  command.add_option("-o,--output", options.output, "The WAV file to write")->required();
+  command.add_option("--seconds", options.settings.seconds, "Its length (10)")->check(positive);
+  command.add_option("--rate", options.sampleRate, "Its sample rate (48000)")->check(CLI::Range(8'000, 384'000));
+  command.add_option("--send", options.messages, "A receiver and a message for it, sent first")->allow_extra_args(false);
+  command.callback([&] { render(options); });
+}
+
+int run(int count, char** words) {
+  CLI::App app("Neural networks for Pure Data, from the command line", "glia");
+  app.set_version_flag("--version", GLIA_VERSION);
+  app.require_subcommand(1);
+  Options options;
+  addTrain(app, options);
+  addEval(app, options);
+  addInspect(app, options);
+  addRender(app, options);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& failure) {
+    warn(failure.what() + std::string(" (see glia --help)"));
+    return 2;
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace glia::cli
+
+int main(int count, char** words) {
+  try {
+    return glia::cli::run(count, words);
+  } catch (const std::exception& failure) {
+    glia::cli::warn(failure.what());
+    return 1;
+  }
+}
