@@ -4,7 +4,9 @@
 #include <z_libpd.h>
 
 #include <g_canvas.h>
+extern "C" {
 #include <m_imp.h>
+}
 
 #include <algorithm>
 #include <array>
@@ -66,7 +68,8 @@ void onPrint(const char* part) {
 }
 
 void onMessage(const char* receiver, const char* tag, int count, t_atom* atoms) {
-  for (auto [entry, end] = host.listeners.equal_range(std::string_view(receiver)); entry != end; ++entry) {
+  for (auto [entry, end] = host.listeners.equal_range(std::string_view(receiver)); entry != end;
+       ++entry) {
     Listener& listener = *entry->second;
     if (listener.muted) continue;
     uncounted([&] {
@@ -75,7 +78,8 @@ void onMessage(const char* receiver, const char* tag, int count, t_atom* atoms) 
         if (!message.text.empty()) message.text += ' ';
         const bool isNumber = atom.a_type == A_FLOAT;
         if (isNumber) message.numbers.push_back(atom.a_w.w_float);
-        message.text += isNumber ? formatted("{:g}", atom.a_w.w_float) : atom_getsymbol(&atom)->s_name;
+        message.text +=
+            isNumber ? formatted("{:g}", atom.a_w.w_float) : atom_getsymbol(&atom)->s_name;
       }
       listener.heard.push_back(std::move(message));
     });
@@ -95,7 +99,8 @@ void startPd() {
   libpd_init();
   libpd_set_messagehook(onMessage);
   libpd_set_banghook([](const char* to) { onMessage(to, "bang", 0, nullptr); });
-  libpd_set_listhook([](const char* to, int count, t_atom* atoms) { onMessage(to, "", count, atoms); });
+  libpd_set_listhook(
+      [](const char* to, int count, t_atom* atoms) { onMessage(to, "", count, atoms); });
   libpd_set_floathook([](const char* to, float number) {
     t_atom atom;
     SETFLOAT(&atom, number);
@@ -175,12 +180,16 @@ int Listener::count(std::string_view tag) const {
 }
 
 const Heard& Listener::last(std::string_view tag) const {
-  const auto found = std::find_if(heard.rbegin(), heard.rend(), [&](auto& each) { return each.tag == tag; });
+  const auto found =
+      std::find_if(heard.rbegin(), heard.rend(), [&](auto& each) { return each.tag == tag; });
   if (found != heard.rend()) return *found;
-  throw Error("nothing tagged '{}' came out. {}", tag, host.errors.empty() ? "" : host.errors.back());
+  throw Error("nothing tagged '{}' came out. {}", tag,
+              host.errors.empty() ? "" : host.errors.back());
 }
 
-void sendTo(const std::string& receiver, const std::string& text) { deliver(receiverNamed(receiver), text); }
+void sendTo(const std::string& receiver, const std::string& text) {
+  deliver(receiverNamed(receiver), text);
+}
 
 void sendTo(const std::string& receiver, const char* selector, std::span<const float> numbers) {
   static std::vector<t_atom> atoms;
@@ -204,7 +213,9 @@ std::vector<float> TestBox::ask(const std::string& text) {
   return results.last().numbers;
 }
 
-Patch::Patch() : file_(scratch_.write("test.pd", "#N canvas 0 0 600 400 12;\n#X declare -path glia -lib glia;\n")) {
+Patch::Patch()
+    : file_(scratch_.write("test.pd",
+                           "#N canvas 0 0 600 400 12;\n#X declare -path glia -lib glia;\n")) {
   open();
 }
 
@@ -255,7 +266,8 @@ TestBox& Patch::add(const std::string& text, int x, int y) {
   if (obj_ninlets(object) > 0) edit(formatted("connect {} 0 {} 0", put("r " + box.name), index));
   for (int outlet = 0; outlet < std::min(2, obj_noutlets(object)); ++outlet) {
     if (obj_issignaloutlet(object, outlet)) continue;
-    edit(formatted("connect {} {} {} 0", index, outlet, put(formatted("s {}-{}", box.name, outlet))));
+    edit(formatted("connect {} {} {} 0", index, outlet,
+                   put(formatted("s {}-{}", box.name, outlet))));
   }
   return box;
 }
@@ -295,7 +307,8 @@ std::vector<float> render(double milliseconds, std::span<const float> input) {
       block[frame * Patch::channels] = input[start + frame];
     }
     block = runBlock(block);
-    for (size_t frame = 0; frame < Patch::blockSize; ++frame) left[start + frame] = block[frame * Patch::channels];
+    for (size_t frame = 0; frame < Patch::blockSize; ++frame)
+      left[start + frame] = block[frame * Patch::channels];
   }
   return left;
 }
