@@ -64,6 +64,15 @@ Record Encoding::store() const {
   return record;
 }
 
+std::vector<Column> columnsOf(const Encoding& first, const Encoding& second) {
+  std::vector<Column> columns;
+  for (const Encoding* encoding : {&first, &second}) {
+    for (const auto& field : encoding->fields())
+      columns.push_back({field.name, field.categorical()});
+  }
+  return columns;
+}
+
 std::vector<int> Encoding::originsIn(const Encoding& earlier) const {
   std::vector<int> origins(units_, -1);
   for (int column = 0; column < std::min(columns(), earlier.columns()); ++column) {

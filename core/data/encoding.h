@@ -95,6 +95,9 @@ class Encoding {
   bool numeric_ = true;
 };
 
+// The names and kinds of the columns that they were learned from.
+std::vector<Column> columnsOf(const Encoding& first, const Encoding& second = {});
+
 inline float Encoding::scale(int column, float value) const {
   const float unit = (value - centres_[column]) * gains_[column];
   const float below = unit > largestUnit ? largestUnit : unit;

@@ -147,6 +147,7 @@ class Run {
       }
     }
     ++result_.epochs;
+    if (learner_.solved()) return End::goal;
     if (++try_.epoch == plan_.epochs) return End::limit;
     const bool due = validates_ || plan_.pace > 0 || try_.losses.count >= checkpointUpdates;
     return due ? checkpoint(false) : std::nullopt;

@@ -28,6 +28,9 @@ class Learner {
   // The mean loss on the examples held out, if any are.
   virtual std::optional<float> validate() { return {}; }
 
+  // Asked after each epoch: is nothing left to learn?
+  virtual bool solved() { return false; }
+
   // These two matter only with `restarts`. stuck() is asked when the training loss has stopped
   // falling, or a try has ended: is this a poor minimum? restart() draws new weights, in place.
   virtual bool stuck(float /*loss*/) { return false; }

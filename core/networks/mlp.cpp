@@ -1,0 +1,160 @@
+// The multilayer perceptron's shape, its stored form and its forward pass.
+#include "core/networks/mlp.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/error.h"
+
+namespace glia {
+namespace {
+
+// Few inputs are mostly gestures, which want smooth curves. Many are mostly pictures and spectra.
+constexpr int manyInputs = 32;
+
+std::vector<int> sizesFor(int inputs, int outputs) {
+  if (inputs >= manyInputs) return {inputs, inputs > 4096 ? 128 : 256, outputs};
+  return {inputs, 32, 32, outputs};
+}
+
+std::vector<int> allOf(int count) {
+  std::vector<int> units(count);
+  std::iota(units.begin(), units.end(), 0);
+  return units;
+}
+
+}  // namespace
+
+Mlp::Mlp(std::span<const int> sizes, std::optional<Activation> hidden, Random& random)
+    : activation(hidden), automatic(sizes.empty()) {
+  if (automatic) return;
+  if (sizes.size() < 2 || sizes.size() > maxMlpLayers) {
+    throw Error("give 2 to {} sizes, from the inputs to the outputs, or none", maxMlpLayers);
+  }
+  build(sizes, random);
+  inputs = Encoding(sizes.front());
+  targets = Encoding(sizes.back());
+}
+
+void Mlp::build(std::span<const int> sizes, Random& random) {
+  size_t total = 0;
+  for (size_t at = 1; at < sizes.size(); ++at) {
+    checkLayerSize(sizes[at - 1], sizes[at]);
+    total += size_t{1} * sizes[at - 1] * sizes[at];
+  }
+  if (total > maxLayerLinks) throw Error("{} links are past the limit of {}", total, maxLayerLinks);
+  const auto hidden =
+      activation.value_or(sizes[0] >= manyInputs ? Activation::relu : Activation::tanh);
+  layers.clear();
+  for (size_t at = 1; at < sizes.size(); ++at) {
+    layers.emplace_back(sizes[at - 1], sizes[at],
+                        at + 1 < sizes.size() ? hidden : Activation::linear);
+  }
+  Mlp::randomize(random);
+}
+
+Mlp::Mlp(const Record& record)
+    : inputs(record.record("inputs")),
+      targets(record.record("targets")),
+      automatic(record.number("automatic") != 0),
+      fresh(record.number("fresh") != 0) {
+  if (record.has("activation")) activation = fromName<Activation>(record.text("activation"));
+  int units = inputs.units();
+  for (const Record& layer : record.records("layers")) {
+    if (layers.emplace_back(layer).inputs() != units || depth() > maxMlpLayers) {
+      throw Error("the stored layers do not fit together");
+    }
+    units = layers.back().outputs();
+  }
+  if (units != targets.units() || (layers.empty() && (units > 0 || !automatic))) {
+    throw Error("the stored layers do not fit the outputs");
+  }
+}
+
+Record Mlp::store() const {
+  Record::Records stored;
+  for (const Dense& layer : layers) stored.push_back(layer.store());
+  Record record;
+  record.set("layers", std::move(stored));
+  record.setRecord("inputs", inputs.store()).setRecord("targets", targets.store());
+  record.setNumber("automatic", automatic).setNumber("fresh", fresh);
+  if (activation) record.setText("activation", nameOf(*activation));
+  return record;
+}
+
+std::vector<int> Mlp::layerSizes() const {
+  if (layers.empty()) return {};
+  std::vector<int> sizes{layers[0].inputs()};
+  for (const Dense& layer : layers) sizes.push_back(layer.outputs());
+  return sizes;
+}
+
+size_t Mlp::links() const {
+  size_t count = 0;
+  for (const Dense& layer : layers) count += layer.links();
+  return count;
+}
+
+void Mlp::randomize(Random& random) {
+  for (Dense& layer : layers) layer.randomize(random);
+  fresh = true;
+  stepsTaken = 0;
+}
+
+void Mlp::injure(const Injury& injury) {
+  uint64_t link = 0;
+  for (Dense& layer : layers) layer.injure(injury, link);
+}
+
+void Mlp::setActivation(Activation hidden) {
+  activation = hidden;
+  for (int layer = 0; layer + 1 < depth(); ++layer) layers[layer].activation = hidden;
+}
+
+void Mlp::recode(Encoding newInputs, Encoding newTargets, Random& random) {
+  const bool otherColumns =
+      newInputs.columns() != inputs.columns() || newTargets.columns() != targets.columns();
+  const bool otherUnits =
+      newInputs.units() != inputs.units() || newTargets.units() != targets.units();
+  if (automatic && (layers.empty() || otherColumns)) {
+    build(sizesFor(newInputs.units(), newTargets.units()), random);
+  } else if (!fresh || otherUnits) {
+    Dense& first = layers.front();
+    Dense& last = layers.back();
+    first = first.withUnits(newInputs.originsIn(inputs), allOf(first.outputs()));
+    last = last.withUnits(allOf(last.inputs()), newTargets.originsIn(targets));
+    if (fresh) randomize(random);
+  }
+  inputs = std::move(newInputs);
+  targets = std::move(newTargets);
+}
+
+MlpPass::MlpPass(const Mlp& network, int rows) {
+  for (const int size : network.layerSizes()) units_.emplace_back(rows, size);
+}
+
+bool MlpPass::suits(const Mlp& network) const {
+  if (std::ssize(units_) != network.depth() + 1) return false;
+  bool same = units_[0].columns() == network.inputs.units();
+  for (int layer = 0; layer < network.depth(); ++layer) {
+    same = same && units_[layer + 1].columns() == network.layers[layer].outputs();
+  }
+  return same;
+}
+
+void MlpPass::forward(const Mlp& network, int rows, int from) {
+  const int plain = network.depth() - (network.classifies() ? 1 : 0);
+  for (int layer = from; layer < plain; ++layer) {
+    network.layers[layer].forward(units_[layer].rowRange(0, rows), units_[layer + 1]);
+  }
+  if (!network.classifies()) return;
+  const Dense& last = network.layers.back();
+  const View scores = units_.back().rowRange(0, rows);
+  kernels().product({.left = units_[plain].rowRange(0, rows),
+                     .right = last.weights,
+                     .result = scores,
+                     .bias = last.bias[0]});
+  kernels().softmax(scores);
+}
+
+}  // namespace glia
