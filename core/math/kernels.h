@@ -39,6 +39,11 @@ struct Descent {
   float epsilon = 1e-8F;
 };
 
+// value = (value + before) × factor + after, kept from low to high.
+struct Rescaling {
+  float before = 0, factor = 1, after = 0, low = 0, high = 0;
+};
+
 // One time step of a gated cell, with a row for each stream. The sums hold the gates side by side
 // in PyTorch's order, and need a spare rowAlignment floats after each row.
 struct CellStep {
@@ -71,6 +76,8 @@ struct Kernels {
   // Zeroes a share of the values and scales up the rest. The seed and the shape decide which, so
   // the backward pass makes the same call on the deltas. `from` may be `to`.
   void (*dropOut)(const ConstView& from, const View& to, float share, uint64_t seed);
+  // Takes a NaN or an infinity for 0, and then returns false.
+  bool (*rescale)(const Rescaling& rescaling, const View& values);
   void (*softmax)(const View& rows);
   // See loss.h.
   float (*crossEntropy)(const ConstView& logits, const int* classes, float scale,

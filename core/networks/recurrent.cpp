@@ -2,6 +2,7 @@
 #include "core/networks/recurrent.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 
@@ -39,7 +40,24 @@ void advance(const Recurrent& layer, const CellStep& step, ConstView feedback) {
   if (layer.cell == Cell::elman) return copy(step.fromInput, step.output);
   layer.toOutput.forward(step.fromInput, step.output);
   run.addScaled(step.memory, Recurrent::contextDecay - 1, step.memory);
-  run.addScaled(step.output, 1 - Recurrent::contextDecay, step.memory);
+  run.addScaled(step.output, 1, step.memory);
+}
+
+void advanceState(const Recurrent& layer, RecurrentState& state, View inputSums, ConstView last,
+                  View output, float gain) {
+  ConstView feedback = layer.cell == Cell::jordan ? ConstView(state.memory) : last;
+  if (gain != 1) {
+    state.amplified.clear();
+    kernels().addScaled(feedback, gain, state.amplified);
+    feedback = state.amplified;
+  }
+  const CellStep step = {.fromInput = inputSums,
+                         .fromState = sumsIn(state.stateSums, layer, 0, output.rows),
+                         .gates = state.gates,
+                         .before = hasMemory(layer.cell) ? ConstView(state.memory) : last,
+                         .output = output,
+                         .memory = state.memory};
+  advance(layer, step, feedback);
 }
 
 }  // namespace
@@ -78,22 +96,25 @@ Record Recurrent::store() const {
 }
 
 ConstView Recurrent::step(ConstView input, RecurrentState& state, float gain) const {
-  const int streams = state.output.rows();
-  const CellStep now = {.fromInput = sumsIn(state.inputSums, *this, 0, streams),
-                        .fromState = sumsIn(state.stateSums, *this, 0, streams),
-                        .gates = state.gates,
-                        .before = hasMemory(cell) ? state.memory : state.output,
-                        .output = state.output,
-                        .memory = state.memory};
-  fromInput.forward(input, now.fromInput);
-  ConstView feedback = cell == Cell::jordan ? state.memory : state.output;
-  if (gain != 1) {
-    fill(state.amplified, 0);
-    kernels().addScaled(feedback, gain, state.amplified);
-    feedback = state.amplified;
-  }
-  advance(*this, now, feedback);
+  const View sums = sumsIn(state.inputSums, *this, 0, state.output.rows());
+  fromInput.forward(input, sums);
+  advanceState(*this, state, sums, state.output, state.output, gain);
   return state.output;
+}
+
+void Recurrent::runColumns(ConstView input, RecurrentState& state, View outputs, float gain) const {
+  const View sums = sumsIn(state.inputSums, *this, 0, input.columns);
+  kernels().product({.left = input,
+                     .right = fromInput.weights,
+                     .result = sums,
+                     .transposeLeft = true,
+                     .bias = fromInput.bias[0]});
+  ConstView last = state.output;
+  for (int step = 0; step < input.columns; ++step) {
+    const View output = outputs.rowRange(step, 1);
+    advanceState(*this, state, sums.rowRange(step, 1), std::exchange(last, output), output, gain);
+  }
+  copy(last, state.output);
 }
 
 void Recurrent::randomize(Random& random) {
@@ -113,13 +134,18 @@ void Recurrent::injure(const Injury& injury, uint64_t& link) {
   if (cell == Cell::jordan) toOutput.injure(injury, link);
 }
 
-RecurrentState::RecurrentState(const Recurrent& layer, int streams)
+RecurrentState::RecurrentState(const Recurrent& layer, int streams, int maxSteps)
     : output(streams, layer.outputs()),
       memory(output),
-      inputSums(sumsFor(layer, streams)),
-      stateSums(inputSums),
+      inputSums(sumsFor(layer, streams * maxSteps)),
+      stateSums(sumsFor(layer, streams)),
       gates(gatesFor(layer, streams)),
       amplified(output) {}
+
+bool RecurrentState::fits(const Recurrent& layer) const {
+  return output.columns() == layer.outputs() && gates.empty() == (gatesOf(layer.cell) == 1) &&
+         stateSums.columns() == layer.fromInput.outputs() + rowAlignment;
+}
 
 void RecurrentState::reset() {
   for (Matrix* values : {&output, &memory, &inputSums, &stateSums, &amplified}) values->clear();
@@ -199,7 +225,7 @@ void Unrolled::stepBack(const Recurrent& layer, const CellStep& step,
       run.applySlope(Activation::tanh, step.fromInput, step.fromState);
       break;
     case Cell::jordan:
-      run.addScaled(step.memory, 1 - Recurrent::contextDecay, step.output);
+      run.addScaled(step.memory, 1, step.output);
       run.addScaled(step.memory, Recurrent::contextDecay - 1, step.memory);
       run.product(
           {.left = step.output, .right = gradient.toOutput.transposed, .result = step.fromState});

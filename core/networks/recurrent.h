@@ -1,6 +1,6 @@
 // A layer with feedback. With input x, output h and σ the sigmoid:
 //   elman   h' = tanh(Wx + Uh + b)                                             (Elman 1990)
-//   jordan  h' = V tanh(Wx + Uc + b),  c' = decay × c + (1 - decay) × h'       (Jordan 1986)
+//   jordan  h' = V tanh(Wx + Uc + b),  c' = decay × c + h'                     (Jordan 1986)
 //   gru     r, z = σ(Wx + Uh + b),  n = tanh(Wx + b + r (Uh + b')),  h' = n + z (h - n)
 //   lstm    i, f, o = σ(Wx + Uh + b),  g = tanh(Wx + Uh + b),  c' = f c + i g,  h' = o tanh(c')
 // The gates lie side by side as in PyTorch: r z n, and i f g o. No pass allocates.
@@ -39,6 +39,8 @@ struct Recurrent {
   // One time step, with a row of `input` (which may be unpadded) for each of the state's streams.
   // Returns state.output. `gain` multiplies U.
   ConstView step(ConstView input, RecurrentState& state, float gain = 1) const;
+  // One stream for as many steps as `input` has columns. Writes each step to a row of `outputs`.
+  void runColumns(ConstView input, RecurrentState& state, View outputs, float gain = 1) const;
 
   void randomize(Random& random);
   void injure(const Injury& injury, uint64_t& link);
@@ -51,7 +53,9 @@ struct RecurrentState {
   Matrix inputSums, stateSums, gates, amplified;  // scratch
 
   RecurrentState() = default;
-  explicit RecurrentState(const Recurrent& layer, int streams = 1);
+  explicit RecurrentState(const Recurrent& layer, int streams = 1, int maxSteps = 1);
+  // Whether the layer has the shape of the one that this was made for.
+  bool fits(const Recurrent& layer) const;
   void reset();
 };
 

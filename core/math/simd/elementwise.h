@@ -62,6 +62,21 @@ inline void addScaled(const ConstView& from, float scale, const View& to) {
   combine(from, to, [=](Vector sum, Vector x) { return xsimd::fma(x, Vector(scale), sum); });
 }
 
+inline bool rescale(const Rescaling& rescaling, const View& values) {
+  const Rescaling by = rescaling;
+  const Vector zero(0);
+  Vector faults = zero;
+  combine(values, values, [&](Vector x, Vector) {
+    const Vector fault = x * zero;  // NaN unless x is finite
+    faults += fault;
+    const Vector centred = xsimd::select(fault == zero, x, zero) + by.before;
+    const Vector scaled = xsimd::fma(centred, Vector(by.factor), Vector(by.after));
+    return xsimd::min(xsimd::max(scaled, Vector(by.low)), Vector(by.high));
+  });
+  clearPadding(values);
+  return firstLane(laneSum(faults)) == 0;
+}
+
 // Each value's chance is a hash of its position, so every instruction set drops the same ones.
 inline void dropOut(const ConstView& from, const View& to, float share, uint64_t seed) {
   using Bits [[gnu::vector_size(sizeof(Vector))]] = uint32_t;

@@ -20,6 +20,7 @@ constexpr Kernels table = {
     .activate = activate,
     .applySlope = applySlope,
     .dropOut = dropOut,
+    .rescale = rescale,
     .softmax = softmax,
     .crossEntropy = crossEntropy,
     .squaredError = squaredError,

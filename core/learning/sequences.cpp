@@ -1,0 +1,186 @@
+// Sequences and the streams through them.
+#include "core/learning/sequences.h"
+
+#include <algorithm>
+
+namespace glia {
+namespace {
+
+// With this many sequences, whole ones are held out. With fewer, the end of each is.
+constexpr size_t manySequences = 10;
+constexpr size_t shortestStretch = 512;
+
+}  // namespace
+
+Sequences::Sequences(const Table& table, const Encoding& inputs, const Encoding& targets,
+                     bool predictsNext, float validationShare)
+    : inputs_(inputs),
+      targets_(targets),
+      columns_(table.columns()),
+      predictsNext_(predictsNext),
+      codes_(table.rows() * columns_) {
+  encode(table, inputs, 0);
+  if (!predictsNext) encode(table, targets, inputs.columns());
+
+  std::vector<size_t> starts = table.sequenceStarts();
+  const size_t count = starts.size();
+  starts.push_back(table.rows());
+  for (size_t at = 0; at < count; ++at) {
+    Passage passage = {starts[at], starts[at + 1] - starts[at]};
+    for (size_t row = passage.first + 1; row < starts[at + 1] && continues_; ++row) {
+      continues_ = leadsTo(row - 1, row);
+    }
+    const auto share = [&](size_t whole) { return static_cast<size_t>(whole * validationShare); };
+    if (count >= manySequences && share(at + 1) > share(at)) {
+      passage.period = periodOf(passage, true);
+      validation_.push_back(passage);
+      continue;
+    }
+    const size_t heldOut =
+        count < manySequences && share(passage.rows) > 1 ? share(passage.rows) : 0;
+    passage.rows -= heldOut;
+    passage.period = periodOf(passage, heldOut == 0);
+    training_.push_back(passage);
+    if (heldOut > 0) validation_.push_back({passage.first + passage.rows, heldOut, 0, false});
+  }
+}
+
+void Sequences::encode(const Table& table, const Encoding& encoding, int first) {
+  std::vector<float> units(encoding.units());
+  for (size_t row = 0; row < table.rows(); ++row) {
+    encoding.encode(table.row(row), first, units.data());
+    float* code = &codes_[row * columns_ + first];
+    for (const Encoding::Field& field : encoding.fields()) {
+      const float* own = &units[field.unit];
+      *code++ = field.categorical() ? std::max_element(own, own + field.units()) - own : *own;
+    }
+  }
+}
+
+// Whether the targets of `row` are the inputs of `next`.
+bool Sequences::leadsTo(size_t row, size_t next) const {
+  if (predictsNext_) return true;
+  if (inputs_.columns() != targets_.columns()) return false;
+  for (int column = 0; column < inputs_.columns(); ++column) {
+    const Encoding::Field& input = inputs_.fields()[column];
+    const Encoding::Field& target = targets_.fields()[column];
+    const float given = codes(next)[column];
+    const float wanted = codes(row)[inputs_.columns() + column];
+    if (input.categorical() != target.categorical()) return false;
+    const bool same = input.categorical() ? input.categories[given] == target.categories[wanted]
+                                          : std::abs(inputs_.unscale(column, given, false) -
+                                                     targets_.unscale(column, wanted, false)) <=
+                                                1e-3F * input.spread;
+    if (!same) return false;
+  }
+  return true;
+}
+
+// The length of the pattern, if the passage is two or more repeats of one, perhaps cut short.
+// Failing that, a `whole` sequence that leads back to its start is one pattern.
+size_t Sequences::periodOf(const Passage& passage, bool whole) const {
+  const auto same = [&](size_t a, size_t b) {
+    const float* first = codes(passage.first + a);
+    return std::equal(first, first + columns_, codes(passage.first + b));
+  };
+  // border[n]: the most rows that both begin and end the first n + 1 (Knuth, Morris and Pratt).
+  std::vector<uint32_t> border(passage.rows);
+  for (size_t end = 1, length = 0; end < passage.rows; ++end) {
+    while (length > 0 && !same(length, end)) length = border[length - 1];
+    if (same(length, end)) ++length;
+    border[end] = length;
+  }
+  const size_t period = passage.rows - border.back();
+  if (2 * period <= passage.rows) return period;
+  const bool closes = continues_ && leadsTo(passage.first + passage.rows - 1, passage.first);
+  return whole && closes ? passage.rows : 0;
+}
+
+Windows::Windows(const Sequences& sequences, const std::vector<Passage>& passages, int streams,
+                 int steps, int settling)
+    : inputs(streams * steps, sequences.inputs_.units()),
+      targets(streams * steps, sequences.targets_.units()),
+      classes(static_cast<size_t>(streams) * steps * sequences.targets_.columns()),
+      starts(inputs.rows()),
+      scored(inputs.rows()),
+      sequences_(sequences),
+      passages_(passages),
+      streams_(streams),
+      settling_(settling),
+      stretch_(std::max<size_t>(shortestStretch, 16 * settling)) {
+  size_t total = 0;
+  for (const Passage& passage : passages) {
+    tickets_.push_back(total += (passage.rows + stretch_ - 1) / stretch_);
+  }
+}
+
+void Windows::rewind() { std::fill(streams_.begin(), streams_.end(), Stream{}); }
+
+Windows::Stream Windows::begin(Random& random) const {
+  const size_t ticket = random.below(tickets_.back());
+  const auto chosen = std::upper_bound(tickets_.begin(), tickets_.end(), ticket) - tickets_.begin();
+  const Passage& passage = passages_[chosen];
+  Stream stream = {.passage = &passage, .stepsLeft = passage.rows};
+  if (passage.rows > stretch_) {
+    // Stretches may hang over either end, so that every row is as likely as any other. A few
+    // more begin at the very start, which is where a user will.
+    const auto place = random.below(passage.rows + stretch_) - static_cast<ptrdiff_t>(stretch_);
+    stream.offset = std::max<ptrdiff_t>(place, 0);
+    stream.stepsLeft = place + stretch_ + 1 - stream.offset;
+  } else if (passage.period > 0) {
+    // Going round again, and coming in at any point, makes the cycle attract the state.
+    stream.stepsLeft += random.below(2 * passage.period + 4 * settling_);
+    if (random.chance(0.25F)) stream.offset = random.below(passage.rows);
+  }
+  if (passage.period == 0) {
+    stream.stepsLeft = std::min(stream.stepsLeft, passage.rows - stream.offset);
+  }
+  if (stream.offset > 0 || !passage.opensSequence) {
+    stream.unscored = static_cast<int>(std::min<size_t>(settling_, passage.rows / 2));
+  }
+  return stream;
+}
+
+void Windows::advance(Random& random, float noise) {
+  if (!sequences_.inputs_.numeric()) inputs.clear();
+  for (int row = 0; row < inputs.rows();) {
+    for (Stream& stream : streams_) {
+      starts[row] = stream.stepsLeft == 0;
+      if (starts[row]) stream = begin(random);
+      const Passage& passage = *stream.passage;
+      const size_t example = passage.first + stream.offset;
+      if (++stream.offset == passage.rows) stream.offset -= passage.period;
+      const bool answered = !sequences_.predictsNext_ || stream.offset < passage.rows;
+      scored[row] = stream.unscored-- <= 0 && answered;
+      --stream.stepsLeft;
+      const bool ahead = sequences_.predictsNext_ && answered;
+      fillRow(row++, example, ahead ? passage.first + stream.offset : example, random, noise);
+    }
+  }
+}
+
+void Windows::fillRow(int row, size_t example, size_t answer, Random& random, float noise) {
+  const float* code = sequences_.codes(example);
+  const float reach = noise * std::sqrt(3.0F);
+  for (const Encoding::Field& field : sequences_.inputs_.fields()) {
+    float* own = inputs[row] + field.unit;
+    if (field.categorical()) {
+      own[static_cast<int>(*code++)] = 1;
+    } else {
+      *own = *code++ + (noise > 0 && field.spread > 0 ? random.uniform(-reach, reach) : 0);
+    }
+  }
+  if (sequences_.predictsNext_) code = sequences_.codes(answer);
+  size_t at = row;
+  for (const Encoding::Field& field : sequences_.targets_.fields()) {
+    if (field.categorical()) {
+      classes[at] = scored[row] ? static_cast<int>(*code) : -1;
+    } else {
+      targets[row][field.unit] = *code;
+    }
+    ++code;
+    at += inputs.rows();
+  }
+}
+
+}  // namespace glia

@@ -1,0 +1,142 @@
+// Runs a block of samples through a model: dense layers take it as one batch, and recurrent ones
+// a sample at a time.
+#include "core/networks/signal_model.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+
+namespace glia {
+namespace {
+
+constexpr float largestUnit = 1e12F;  // no sum of these overflows
+constexpr float largestSample = 3e38F;
+
+int widthOf(const SignalModel& model) {
+  int width = 0;
+  for (const Dense& layer : model.front) width = std::max(width, layer.outputs());
+  for (const Recurrent& layer : model.recurrent) width = std::max(width, layer.outputs());
+  for (const Dense& layer : model.back) width = std::max(width, layer.outputs());
+  return width;
+}
+
+}  // namespace
+
+void checkSampleRate(double rate) {
+  if (rate != 0 && !(rate >= lowestSampleRate && rate <= highestSampleRate)) {
+    throw Error("a sample rate of {} Hz is not between {} and {}", rate, lowestSampleRate,
+                highestSampleRate);
+  }
+}
+
+bool SignalRunner::fits(const SignalModel& model) const {
+  return input_.rows() == model.inputChannels() && freeOutput_.rows() == model.outputChannels() &&
+         rows_.columns() == widthOf(model) &&
+         std::equal(states_.begin(), states_.end(), model.recurrent.begin(), model.recurrent.end(),
+                    [](const auto& state, const auto& layer) { return state.fits(layer); });
+}
+
+bool SignalRunner::load(const SignalModel& model) {
+  model_ = model;
+  if (fits(model)) return true;
+  states_.clear();
+  for (const Recurrent& layer : model.recurrent) states_.emplace_back(layer, 1, maxSamples);
+  input_ = Matrix(model.inputChannels(), maxSamples);
+  layers_[0] = layers_[1] = Matrix(widthOf(model), maxSamples);
+  rows_ = Matrix(maxSamples, widthOf(model));
+  fedBack_ = Matrix(model.inputChannels(), 1);
+  freeOutput_ = Matrix(model.outputChannels(), maxSamples);
+  return false;
+}
+
+bool SignalRunner::takeState(const SignalRunner& other) {
+  if (!fits(other.model_)) return false;
+  for (size_t at = 0; at < states_.size(); ++at) {
+    states_[at].output = other.states_[at].output;
+    states_[at].memory = other.states_[at].memory;
+  }
+  fedBack_ = other.fedBack_;
+  return true;
+}
+
+void SignalRunner::reset() {
+  for (RecurrentState& state : states_) state.reset();
+  fedBack_.clear();
+}
+
+ConstView SignalRunner::run(int samples, float gain) { return pass(input(samples), gain); }
+
+ConstView SignalRunner::runFree(int samples, float gain) {
+  const int looped = std::min(input_.rows(), freeOutput_.rows());
+  for (int sample = 0; sample < samples; ++sample) {
+    for (int row = 0; row < input_.rows(); ++row) fedBack_[row][0] += input_[row][sample];
+    const ConstView output = pass(fedBack_, gain);
+    copy(output, freeOutput_.view().columnRange(sample, 1));
+    fedBack_.clear();
+    copy(output.rowRange(0, looped), fedBack_);
+  }
+  return freeOutput_.view().columnRange(0, samples);
+}
+
+View SignalRunner::pass(View input, float gain) {
+  encode(input);
+  const int samples = input.columns;
+  View values = input;
+  int turn = 0;
+  const auto nextLayer = [&](int units) {
+    return layers_[turn ^= 1].rowRange(0, units).columnRange(0, samples);
+  };
+  const auto passDense = [&](std::span<const Dense> layers) {
+    for (const Dense& layer : layers) {
+      const View output = nextLayer(layer.outputs());
+      layer.forwardColumns(std::exchange(values, output), output);
+    }
+  };
+  passDense(model_.front);
+  for (size_t at = 0; at < states_.size(); ++at) {
+    const Recurrent& layer = model_.recurrent[at];
+    const View steps = rows_.rowRange(0, samples).columnRange(0, layer.outputs());
+    layer.runColumns(values, states_[at], steps, gain);
+    values = nextLayer(layer.outputs());
+    kernels().transpose(steps, values);
+  }
+  passDense(model_.back);
+  values.rows = freeOutput_.rows();  // a Jordan layer may have more
+  if (model_.skip > 0) kernels().addScaled(input, 1, values.rowRange(0, model_.skip));
+  decode(values);
+  return values;
+}
+
+void SignalRunner::encode(View input) {
+  for (const Encoding::Field& field : model_.inputs->fields()) {
+    const Rescaling scaling = {.before = -field.centre,
+                               .factor = field.spread > 0 ? 1 / field.spread : 0,
+                               .low = -largestUnit,
+                               .high = largestUnit};
+    fault_ |= !kernels().rescale(scaling, input.rowRange(field.unit, field.units()));
+  }
+}
+
+void SignalRunner::decode(View output) {
+  bool finite = true;
+  for (const Encoding::Field& field : model_.outputs->fields()) {
+    const View own = output.rowRange(field.unit, field.units());
+    if (field.categorical()) toProbabilities(own);
+    const Rescaling scaling = {.factor = field.spread,
+                               .after = field.centre,
+                               .low = model_.hold ? field.low : -largestSample,
+                               .high = model_.hold ? field.high : largestSample};
+    finite &= kernels().rescale(scaling, own);
+  }
+  if (!finite) reset();
+  fault_ |= !finite;
+}
+
+void SignalRunner::toProbabilities(View scores) {
+  const View turned = rows_.rowRange(0, scores.columns).columnRange(0, scores.rows);
+  kernels().transpose(scores, turned);
+  kernels().softmax(turned);
+  kernels().transpose(turned, scores);
+}
+
+}  // namespace glia
