@@ -11,6 +11,8 @@ namespace {
 
 constexpr size_t largestBatchUnits = size_t{1} << 24;
 constexpr int noiseValues = 1 << 17;
+constexpr float jitterStep = 0.003F;
+constexpr float mostJitter = 1;
 // A try is stuck if it ends with more than this share of the loss that guessing has.
 constexpr float stuckShare = 0.04F;
 
@@ -72,13 +74,17 @@ void Backpropagation::backward(int rows, float rate) {
 float Backpropagation::learn(std::span<const int> rows, float rate) {
   const int count = static_cast<int>(rows.size());
   load(rows);
-  if (!noise_.empty()) {
+  if (jitter_ > 0) {
     kernels().addScaled(noise_.rowRange(random_.below(noise_.rows() - count + 1), count),
-                        random_.chance(0.5F) ? 1 : -1, units_[0].rowRange(0, count));
+                        random_.chance(0.5F) ? jitter_ : -jitter_, units_[0].rowRange(0, count));
   }
   dropSeed_ = random_.bits();
   const float loss = forward(count, true);
   backward(count, rate);
+  if (!noise_.empty()) {
+    const float room = std::max(1 - loss / (recipe_.jitterLoss * chanceLoss_), -4.0F);
+    jitter_ = std::clamp(jitter_ + jitterStep * room, 0.0F, mostJitter);
+  }
   return loss;
 }
 
@@ -92,7 +98,7 @@ Backpropagation::Backpropagation(Mlp& network, const Examples& examples, const M
       recipe_(recipe),
       random_(Random::scramble(recipe.seed)),
       training_(examples.rows),
-      chanceLoss_(recipe.plan.restarts > 0 ? lossOfGuessing(examples) : 0),
+      chanceLoss_(lossOfGuessing(examples)),
       optimizer_(recipe.optimizer) {
   std::iota(training_.begin(), training_.end(), 0);
   const int heldOut = std::min(
@@ -119,8 +125,10 @@ Backpropagation::Backpropagation(Mlp& network, const Examples& examples, const M
   for (Dense& layer : network.layers) optimizer_.add(layer, gradients_.emplace_back(layer));
 
   // Drawn once, and added from a new place each time: drawing is slower than a whole update.
-  if (recipe.inputNoise > 0) noise_ = Matrix(4 * batch + noiseValues / padded(sizes[0]), sizes[0]);
-  const float reach = std::sqrt(3.0F) * recipe.inputNoise;
+  if (recipe.jitterLoss * chanceLoss_ > 0) {
+    noise_ = Matrix(2 * batch + noiseValues / padded(sizes[0]), sizes[0]);
+  }
+  const float reach = std::sqrt(3.0F);  // for a deviation of 1
   for (int row = 0; row < noise_.rows(); ++row) {
     for (float& value : noise_.row(row)) value = random_.uniform(-reach, reach);
   }
@@ -176,7 +184,9 @@ bool Backpropagation::stuck(float loss) {
 }
 
 void Backpropagation::restart() {
-  for (Dense& layer : network_.layers) layer.randomize(random_);
+  network_.randomize(random_);
+  network_.fresh = false;
+  jitter_ = 0;
   optimizer_.reset();
 }
 

@@ -14,8 +14,10 @@ struct MlpRecipe {
   OptimizerOptions optimizer;
   int batch = 32;
   float dropout = 0;     // share of hidden units
-  float inputNoise = 0;  // deviation, in encoded units
   float validation = 0;  // share of the examples
+  // Noise on the inputs rises while the loss is under this share of what guessing would have, and
+  // falls while it is over. So classes get the widest margins that they have room for.
+  float jitterLoss = 0;
   uint64_t seed = 1;
 };
 
@@ -60,6 +62,7 @@ class Backpropagation : public Learner {
   std::vector<Matrix> units_, thinned_, deltas_;  // by layer, a row for each example of the batch
   Matrix targets_, noise_;
   std::vector<int> classes_;
+  float jitter_ = 0;  // the present deviation of the noise, in encoded units
   uint64_t dropSeed_ = 0;
 };
 

@@ -6,15 +6,29 @@
 namespace glia {
 namespace {
 
+constexpr int handful = 32;
 // A step through more links than this tells of its units only.
 constexpr size_t mostLinksExplained = 4096;
 
-MlpRecipe defaultsFor(const Mlp& network, int rows) {
-  MlpRecipe recipe;
-  recipe.plan.epochs = std::max(1, 2000 / ((rows + 31) / 32));
-  recipe.plan.restarts = network.links() < 100 && rows <= 256 ? 8 : 0;
-  recipe.plan.learnRate = 0.02F;
-  return recipe;
+// Enough updates for a small table and enough passes for a large one, within a budget of work.
+int epochsFor(const Mlp& network, int rows, int batch) {
+  const double updates = network.inputs.units() >= manyInputs ? 20'000 : 7'000;
+  const double work = static_cast<double>(network.links() + 1) * rows;  // of one epoch
+  const double wanted = std::min({updates / std::ceil(1.0 * rows / batch), 1.5e10 / work, 2000.0});
+  return static_cast<int>(std::max(wanted, std::clamp(2e11 / work, 2.0, 20.0)));
+}
+
+// An update moves a unit's net sum by the rate times the number of its inputs.
+float rateFor(const Mlp& network, OptimizerKind optimizer) {
+  const std::vector<int> sizes = network.layerSizes();
+  const auto widest = static_cast<float>(*std::max_element(sizes.begin(), sizes.end() - 1));
+  const float summed = network.classifies() ? 1 : static_cast<float>(sizes.back());
+  const float plain = std::min(0.2F, (network.classifies() ? 24 : 2) / widest) / std::sqrt(summed);
+  const float adaptive = std::min(sizes[0] >= manyInputs ? 0.005F : 0.015F, 1.2F / widest);
+  return optimizer == OptimizerKind::sgd        ? plain
+         : optimizer == OptimizerKind::momentum ? plain / 3
+         : optimizer == OptimizerKind::rmsprop  ? adaptive / 2
+                                                : adaptive;
 }
 
 Event eventOf(const char* tag, std::initializer_list<int> numbers, std::span<const float> values,
@@ -70,13 +84,29 @@ TrainingResult takeStep(Mlp& network, const Table& table, const TrainingSettings
 }  // namespace
 
 MlpRecipe recipeFor(const Mlp& network, int rows, const TrainingSettings& settings) {
-  MlpRecipe recipe = defaultsFor(network, rows);
-  recipe.plan = recipe.plan.overriddenBy(settings);
-  recipe.optimizer.kind = settings.optimizer.value_or(recipe.optimizer.kind);
-  recipe.optimizer.decay = settings.decay.value_or(recipe.optimizer.decay);
-  recipe.batch = settings.batch.value_or(recipe.batch);
-  recipe.dropout = settings.dropout.value_or(recipe.dropout);
-  recipe.validation = settings.validation.value_or(recipe.validation);
+  const bool wide = network.inputs.units() >= manyInputs;
+  const bool classes = network.classifies();
+  const bool small = network.links() <= 100 && rows <= 256;
+  // A network that has had only a few epochs is not stuck, but unfinished.
+  const bool patient = !settings.epochs || *settings.epochs >= 500;
+  MlpRecipe recipe;
+  recipe.batch = settings.batch.value_or(rows > 10'000 ? 64 : 32);
+  recipe.optimizer.kind = settings.optimizer.value_or(OptimizerKind::adam);
+  recipe.optimizer.beta2 = wide ? 0.999F : 0.99F;
+  recipe.plan = TrainingPlan{.epochs = epochsFor(network, rows, recipe.batch),
+                             .learnRate = rateFor(network, recipe.optimizer.kind),
+                             .restarts = small && patient ? 8 : 0}
+                    .overriddenBy(settings);
+
+  // Against learning by heart, unless the user has taken that in hand. A handful of examples is
+  // there to be met exactly.
+  const bool guarded = rows > handful && !settings.decay && !settings.dropout;
+  const bool adam = recipe.optimizer.kind == OptimizerKind::adam;
+  recipe.optimizer.decay = settings.decay.value_or(!guarded || !adam ? 0 : classes ? 0.05F : 0.02F);
+  recipe.jitterLoss = guarded && classes ? 0.01F : 0;
+  recipe.dropout = settings.dropout.value_or(0);
+  const bool watched = rows > handful && (recipe.plan.patience > 0 || (!classes && rows >= 500));
+  recipe.validation = settings.validation.value_or(watched ? 0.1F : 0);
   recipe.seed = settings.seed.value_or(1);
   return recipe;
 }

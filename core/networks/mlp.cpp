@@ -9,12 +9,19 @@
 namespace glia {
 namespace {
 
-// Few inputs are mostly gestures, which want smooth curves. Many are mostly pictures and spectra.
-constexpr int manyInputs = 32;
-
 std::vector<int> sizesFor(int inputs, int outputs) {
-  if (inputs >= manyInputs) return {inputs, inputs > 4096 ? 128 : 256, outputs};
+  if (inputs >= manyInputs) return {inputs, inputs > 1 << 16 ? 32 : 256, outputs};
   return {inputs, 32, 32, outputs};
+}
+
+// With few inputs, units whose bends all pass through the centre take long to part. These start
+// out spread over the inputs' range (after Nguyen and Widrow 1990).
+void spreadOut(Dense& layer, Random& random) {
+  const float reach = 1.5F / std::sqrt(static_cast<float>(layer.inputs()));
+  for (int input = 0; input < layer.inputs(); ++input) {
+    for (float& weight : layer.weights.row(input)) weight = random.uniform(-reach, reach);
+  }
+  for (float& bias : layer.bias.row(0)) bias = random.uniform(-0.75F, 0.75F);
 }
 
 std::vector<int> allOf(int count) {
@@ -96,7 +103,11 @@ size_t Mlp::links() const {
 }
 
 void Mlp::randomize(Random& random) {
-  for (Dense& layer : layers) layer.randomize(random);
+  if (layers.empty()) return;
+  // With many inputs, examples reach few directions, and whatever starts in the others stays.
+  const bool wide = layers[0].inputs() >= manyInputs;
+  for (Dense& layer : layers) layer.randomize(random, wide && &layer == &layers[0] ? 0.1F : 1);
+  if (!wide && depth() > 1) spreadOut(layers[0], random);
   fresh = true;
   stepsTaken = 0;
 }

@@ -8,6 +8,8 @@
 namespace glia {
 
 constexpr int maxMlpLayers = 64;
+// Fewer inputs are mostly gestures, which want smooth curves. More are mostly pictures or spectra.
+constexpr int manyInputs = 32;
 
 class Mlp : public Network {
  public:
