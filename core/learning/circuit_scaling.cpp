@@ -38,7 +38,7 @@ CircuitScaling::CircuitScaling(const Circuit& circuit, const Table& table, bool 
     nodes_[input] = scaleOf(fields[input]);
   }
   int node = circuit.inputs();
-  for (const auto& [neuron, cords, fixed, blank] : circuit.units()) {
+  for (const auto& [neuron, cords, fixed, blank, box] : circuit.units()) {
     auto& links = links_.emplace_back(neuron.inputs(), Scale{0, 0});
     for (const auto& [from, link] : cords) {
       links[link].centre += nodes_[from].centre;

@@ -133,7 +133,7 @@ float CircuitLearner::forward(size_t example) {
 // slope of the loss along a link is that delta times the link's input.
 void CircuitLearner::backward(float share) {
   for (int unit = weights_.rows() - 1; unit >= 0; --unit) {
-    const auto& [neuron, cords, fixed, blank] = circuit_.units()[unit];
+    const auto& [neuron, cords, fixed, blank, box] = circuit_.units()[unit];
     if (fixed) continue;
     const int node = circuit_.inputs() + unit;
     const float delta = deltas_[node] *= slopeAt(neuron.activation, values_[node]);

@@ -20,6 +20,7 @@ class Circuit : public Network {
     std::vector<Cord> cords;  // by link, and at least one for each
     bool fixed = false;       // an input unit, which only hands its value on
     bool blank = false;       // its weights were never set, so training draws them first
+    uint64_t box = 0;         // which one in a patch it stands for; not stored
   };
 
   Circuit() = default;

@@ -9,10 +9,11 @@
 namespace glia {
 namespace {
 
-constexpr double shortestRest = 0.1;  // so that no setting fires without end in one instant
-constexpr double tolerance = 1e-6;    // ten inputs of 0.1 reach a threshold of 1
-constexpr float ceiling = 1.25F;      // of a learned weight, in thresholds
-constexpr float fading = 0.1F;        // of a silent link, relative to the growth of an active one
+constexpr double shortestRest = 0.1;   // so that no setting fires without end in one instant
+constexpr double shortestRise = 1e-3;  // so that time moves on if rounding leaves it just short
+constexpr double tolerance = 1e-6;     // ten inputs of 0.1 reach a threshold of 1
+constexpr double ceiling = 1.25;       // of a learned weight, in thresholds
+constexpr float fading = 0.1F;         // of a silent link, relative to the growth of an active one
 
 }  // namespace
 
@@ -68,7 +69,8 @@ std::optional<double> Membrane::nextSpike(float threshold, double now) {
   const double drive = settings_.drive;
   if (potential_ >= threshold) return start;
   if (drive <= threshold) return {};
-  return start + settings_.leak * std::log((drive - potential_) / (drive - threshold));
+  const double rise = settings_.leak * std::log((drive - potential_) / (drive - threshold));
+  return start + std::max(rise, shortestRise);
 }
 
 void Membrane::strengthen(std::span<float> weights, float threshold, float rate) {
@@ -79,8 +81,8 @@ void Membrane::strengthen(std::span<float> weights, float threshold, float rate)
     float& weight = weights[link];
     const float active = std::exchange(traces_[link], 0);
     if (weight < 0) continue;
-    const float room = std::max(0.0F, ceiling * threshold - weight);
-    weight += rate * (active * room - fade * (1 - active) * weight);
+    const double room = std::max(0.0, ceiling * threshold - weight);
+    weight = Neuron::bounded(weight + rate * (active * room - fade * (1 - active) * weight));
   }
 }
 
