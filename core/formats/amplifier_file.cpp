@@ -263,6 +263,9 @@ void Amplifier::start(SignalRunner& runner) const {
 }
 
 Amplifier decodeAmplifier(std::string_view json) {
+  if (json.size() > maxAmplifierBytes) {
+    throw Error("not a Glia model, and past the limit of {} MB for JSON", maxAmplifierBytes >> 20);
+  }
   try {
     const Json file = Json::parse(json, [](int depth, Json::parse_event_t, Json&) {
       if (depth > maxDepth) throw Error("the JSON is nested more than {} deep", maxDepth);

@@ -73,13 +73,13 @@ void Dense::forward(ConstView input, View output) const {
                      .activation = activation});
 }
 
-void Dense::forwardColumns(ConstView input, View output) const {
+void Dense::forwardColumns(ConstView input, View output, Activation function) const {
   kernels().product({.left = weights,
                      .right = input,
                      .result = output,
                      .transposeLeft = true,
                      .rowBias = bias[0],
-                     .activation = activation});
+                     .activation = function});
 }
 
 void Dense::findGradient(ConstView input, ConstView deltas, DenseGradient& gradient) const {

@@ -39,7 +39,7 @@ struct Dense {
   // `input` may be unpadded. The batch is its rows, and `output` has at least as many.
   void forward(ConstView input, View output) const;
   // The same with an example to a column, which suits signals and very narrow layers.
-  void forwardColumns(ConstView input, View output) const;
+  void forwardColumns(ConstView input, View output, Activation function) const;
 
   // `deltas` is the loss's gradient at this layer's net sums: kernels().applySlope() makes it from
   // the gradient at its outputs. Overwrites the gradient's weights and bias.

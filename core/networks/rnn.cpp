@@ -123,6 +123,7 @@ SignalModel Rnn::signalModel() const {
           .outputs = &targets,
           .recurrent = layers,
           .back = {&readout, readout.weights.empty() ? 0U : 1U},
+          .scores = true,
           .sampleRate = sampleRate};
 }
 

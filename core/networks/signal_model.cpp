@@ -64,13 +64,12 @@ void SignalRunner::reset() {
   fedBack_.clear();
 }
 
-ConstView SignalRunner::run(int samples, float gain) { return pass(input(samples), gain); }
-
-ConstView SignalRunner::runFree(int samples, float gain) {
+ConstView SignalRunner::run(int samples, const SignalControls& controls) {
+  if (!controls.free) return pass(input(samples), controls);
   const int looped = std::min(input_.rows(), freeOutput_.rows());
   for (int sample = 0; sample < samples; ++sample) {
     for (int row = 0; row < input_.rows(); ++row) fedBack_[row][0] += input_[row][sample];
-    const ConstView output = pass(fedBack_, gain);
+    const ConstView output = pass(fedBack_, controls);
     copy(output, freeOutput_.view().columnRange(sample, 1));
     fedBack_.clear();
     copy(output.rowRange(0, looped), fedBack_);
@@ -78,7 +77,7 @@ ConstView SignalRunner::runFree(int samples, float gain) {
   return freeOutput_.view().columnRange(0, samples);
 }
 
-View SignalRunner::pass(View input, float gain) {
+View SignalRunner::pass(View input, const SignalControls& controls) {
   encode(input);
   const int samples = input.columns;
   View values = input;
@@ -89,21 +88,23 @@ View SignalRunner::pass(View input, float gain) {
   const auto passDense = [&](std::span<const Dense> layers) {
     for (const Dense& layer : layers) {
       const View output = nextLayer(layer.outputs());
-      layer.forwardColumns(std::exchange(values, output), output);
+      const bool scores = model_.scores && &layer == &layers.back();
+      layer.forwardColumns(std::exchange(values, output), output,
+                           scores ? Activation::linear : layer.activation);
     }
   };
   passDense(model_.front);
   for (size_t at = 0; at < states_.size(); ++at) {
     const Recurrent& layer = model_.recurrent[at];
     const View steps = rows_.rowRange(0, samples).columnRange(0, layer.outputs());
-    layer.runColumns(values, states_[at], steps, gain);
+    layer.runColumns(values, states_[at], steps, controls.gain);
     values = nextLayer(layer.outputs());
     kernels().transpose(steps, values);
   }
   passDense(model_.back);
   values.rows = freeOutput_.rows();  // a Jordan layer may have more
   if (model_.skip > 0) kernels().addScaled(input, 1, values.rowRange(0, model_.skip));
-  decode(values);
+  decode(values, controls.hold);
   return values;
 }
 
@@ -117,15 +118,15 @@ void SignalRunner::encode(View input) {
   }
 }
 
-void SignalRunner::decode(View output) {
+void SignalRunner::decode(View output, bool hold) {
   bool finite = true;
   for (const Encoding::Field& field : model_.outputs->fields()) {
     const View own = output.rowRange(field.unit, field.units());
-    if (field.categorical()) toProbabilities(own);
+    if (field.categorical() && model_.scores) toProbabilities(own);
     const Rescaling scaling = {.factor = field.spread,
                                .after = field.centre,
-                               .low = model_.hold ? field.low : -largestSample,
-                               .high = model_.hold ? field.high : largestSample};
+                               .low = hold ? field.low : -largestSample,
+                               .high = hold ? field.high : largestSample};
     finite &= kernels().rescale(scaling, own);
   }
   if (!finite) reset();

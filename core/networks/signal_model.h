@@ -21,13 +21,19 @@ struct SignalModel {
   std::span<const Dense> front;
   std::span<const Recurrent> recurrent;
   std::span<const Dense> back;
-  int skip = 0;       // so many input units are added to the output units
-  bool hold = false;  // outputs stay within the examples' range
+  int skip = 0;         // so many input units are added to the output units
+  bool scores = false;  // the last net sums of each category are to become probabilities
   float sampleRate = 0;
 
-  bool empty() const { return front.empty() && recurrent.empty(); }
+  bool empty() const { return recurrent.empty() && back.empty(); }
   int inputChannels() const { return empty() ? 0 : inputs->units(); }
   int outputChannels() const { return empty() ? 0 : outputs->units(); }
+};
+
+struct SignalControls {
+  float gain = 1;     // of the recurrent weights
+  bool free = false;  // each output sample is added to the next input sample
+  bool hold = false;  // outputs stay within the examples' range
 };
 
 // Signals here have a row for each channel, and a column for each sample.
@@ -47,17 +53,15 @@ class SignalRunner {
   // To be filled before each run().
   View input(int samples) { return input_.view().columnRange(0, samples); }
   // The result is finite, and valid until the next call.
-  ConstView run(int samples, float gain);
-  // As run(), with each output sample added to the next input sample.
-  ConstView runFree(int samples, float gain);
+  ConstView run(int samples, const SignalControls& controls = {});
   // Whether a NaN or an infinity has been replaced since the last call.
   bool takeFault() { return std::exchange(fault_, false); }
 
  private:
   bool fits(const SignalModel& model) const;
-  View pass(View input, float gain);
+  View pass(View input, const SignalControls& controls);
   void encode(View input);
-  void decode(View output);
+  void decode(View output, bool hold);
   void toProbabilities(View scores);
 
   SignalModel model_;

@@ -50,21 +50,18 @@ void SignalVoice::reset() {
   toHost_.reset();
 }
 
-ConstView SignalVoice::process(ConstView input, float gain, bool free) {
+ConstView SignalVoice::process(ConstView input, const SignalControls& controls) {
   if (runner.model().empty()) return {};
-  const auto run = [&](int count) {
-    return free ? runner.runFree(count, gain) : runner.run(count, gain);
-  };
   if (format_.hostRate == 0) {
     copyChannels(input, runner.input(input.columns));
-    return run(input.columns);
+    return runner.run(input.columns, controls);
   }
   const View channels = hostInput_.view().columnRange(0, input.columns);
   copyChannels(input, channels);
   toModel_.write(channels);
   while (const int count = std::min(toModel_.available(), maxSamples)) {
     toModel_.read(runner.input(count));
-    toHost_.write(run(count));
+    toHost_.write(runner.run(count, controls));
   }
   const View output = hostOutput_.view().columnRange(0, input.columns);
   toHost_.read(output);
@@ -98,9 +95,9 @@ void SignalPlayer::reset() {
 
 void SignalPlayer::process(ConstView input, View output) {
   const FlushDenormals flush;
-  const ConstView latest = voices_[latest_].process(input, gain, free);
+  const ConstView latest = voices_[latest_].process(input, controls);
   if (!fading()) return copyChannels(latest, output);
-  const ConstView earlier = voices_[1 - latest_].process(input, gain, free);
+  const ConstView earlier = voices_[1 - latest_].process(input, controls);
   // A smooth step in amplitude, since the two signals are much alike.
   float shares[maxSamples];
   for (int sample = 0; sample < output.columns; ++sample) {

@@ -18,7 +18,7 @@ class SignalVoice {
   bool takeState(const SignalVoice& other);
   void reset();
   // Inputs that the model lacks are ignored, and those that `input` lacks are 0.
-  ConstView process(ConstView input, float gain, bool free);
+  ConstView process(ConstView input, const SignalControls& controls);
 
  private:
   struct Format {
@@ -38,8 +38,7 @@ class SignalPlayer {
   static constexpr float warmUpSeconds = 0.03F;
 
   float fadeSeconds = 0.02F;
-  float gain = 1;     // of the recurrent weights
-  bool free = false;  // feeds the outputs back to the inputs
+  SignalControls controls;
 
   // `defaultModelRate` is for models that state none; with 0 they run at the host's.
   void setRates(float hostRate, float defaultModelRate);

@@ -141,7 +141,7 @@ BOOST_AUTO_TEST_CASE(resampling_is_flat_and_clean_to_ten_kilohertz) {
   Dense wire(1, 1);
   wire.weights[0][0] = 1;
   const SignalModel model = {
-      .inputs = &plain, .outputs = &plain, .front = {&wire, 1}, .sampleRate = 48000};
+      .inputs = &plain, .outputs = &plain, .back = {&wire, 1}, .sampleRate = 48000};
   for (const float rate : {32000, 44100, 96000, 192000}) {
     for (const double hertz : {100, 10000}) {
       const auto tenth = static_cast<size_t>(rate / 10);
@@ -182,7 +182,7 @@ BOOST_AUTO_TEST_CASE(a_nam_lstm_starts_from_its_own_state) {
   runner.input(1)[0][0] = 1;
   const double memory = sigmoid(0.3 + 0.2 - 0.2) * -0.5 + sigmoid(0.1) * std::tanh(0.5);
   const double expected = 2 * sigmoid(0.7 + 0.4 - 0.4) * std::tanh(memory) + 0.25;
-  BOOST_TEST(std::abs(runner.run(1, 1)[0][0] - expected) < 1e-6);
+  BOOST_TEST(std::abs(runner.run(1)[0][0] - expected) < 1e-6);
 }
 
 BOOST_AUTO_TEST_CASE(other_architectures_and_broken_files_are_refused_by_name) {
