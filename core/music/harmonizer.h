@@ -5,8 +5,9 @@
 #include <array>
 #include <optional>
 
-#include "core/music/key.h"
+#include "core/music/chords.h"
 #include "core/music/predictor.h"
+#include "core/music/voice_leading.h"
 
 namespace glia {
 
@@ -30,7 +31,17 @@ class Harmonizer {
   // the dominant under those on the way that belong to that.
   void cadence();
   // The tonic chord now, under the last melody note: for a close after the melody has ended.
+  // It ends a cadence() under way.
   Voicing close();
+
+ private:
+  float chordCost(const Chord& chord, int melody, const Steering& steering) const;
+  Voicing take(const FourParts& voices);
+
+  std::optional<Key> givenKey_;
+  KeyFinder keyFinder_;
+  bool closing_ = false;
+  std::optional<FourParts> last_;
 };
 
 }  // namespace glia

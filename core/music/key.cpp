@@ -1,38 +1,16 @@
 // Keys, and finding one from the notes heard.
 #include "core/music/key.h"
 
-#include <cmath>
-#include <limits>
-#include <numeric>
-
 namespace glia {
 namespace {
 
-using Profile = std::array<float, 12>;
+// The log probability of each degree, rounded: the tonic triad, the rest of the scale, the others.
+constexpr std::array<std::array<float, octave>, 2> degreeScores{{
+    {-1.6F, -5.5F, -2.0F, -5.5F, -1.8F, -2.3F, -4.3F, -1.6F, -5.0F, -2.3F, -4.8F, -2.5F},
+    {-1.6F, -5.3F, -2.1F, -1.9F, -4.8F, -2.2F, -5.3F, -1.6F, -2.9F, -3.9F, -2.8F, -3.1F},
+}};
 
-// How well listeners found each degree to fit a key (Krumhansl and Kessler).
-constexpr Profile majorProfile = {6.35, 2.23, 3.48, 2.33, 4.38, 4.09,
-                                  2.52, 5.19, 2.39, 3.66, 2.29, 2.88};
-constexpr Profile minorProfile = {6.33, 2.68, 3.52, 5.38, 2.60, 3.53,
-                                  2.54, 4.75, 3.98, 2.69, 3.34, 3.17};
-constexpr float fade = 0.98F;  // for each note
-
-// Their correlation, but for a factor that is the same for every key.
-float match(const Profile& heard, const Profile& profile, int tonic) {
-  const float mean = std::accumulate(profile.begin(), profile.end(), 0.0F) / 12;
-  float product = 0;
-  float square = 0;
-  for (int degree = 0; degree < 12; ++degree) {
-    const float deviation = profile[degree] - mean;
-    product += deviation * heard[(tonic + degree) % 12];
-    square += deviation * deviation;
-  }
-  return product / std::sqrt(square);
-}
-
-uint16_t transposed(unsigned classes, int semitones) {
-  return (classes << semitones | classes >> (12 - semitones)) & 0xfff;
-}
+constexpr float fade = 0.985F;  // for each note
 
 }  // namespace
 
@@ -41,22 +19,13 @@ uint16_t Key::scale() const { return transposed(minor ? 0b010110101101 : 0b10101
 uint16_t Key::tonicChord() const { return transposed(minor ? 0b10001001 : 0b10010001, tonic); }
 
 void KeyFinder::hear(int pitch, float weight) {
-  for (float& amount : heard_) amount *= fade;
-  heard_[pitch % 12] += weight;
-}
-
-Key KeyFinder::key() const {
-  Key best;
-  float bestMatch = -std::numeric_limits<float>::infinity();
-  for (const bool minor : {false, true}) {
-    for (int tonic = 0; tonic < 12; ++tonic) {
-      const float found = match(heard_, minor ? minorProfile : majorProfile, tonic);
-      if (found <= bestMatch) continue;
-      bestMatch = found;
-      best = {tonic, minor};
-    }
+  int best = 0;
+  for (int key = 0; key < 2 * octave; ++key) {
+    const float score = degreeScores[key / octave][(pitch + 2 * octave - key) % octave];
+    evidence_[key] = fade * evidence_[key] + weight * score;
+    if (evidence_[key] > evidence_[best]) best = key;
   }
-  return best;
+  key_ = {best % octave, best >= octave};
 }
 
 }  // namespace glia

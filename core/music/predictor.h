@@ -11,6 +11,7 @@
 #include "core/data/notes.h"
 #include "core/math/random.h"
 #include "core/music/steering.h"
+#include "core/music/tokens.h"
 
 namespace glia {
 
@@ -59,9 +60,14 @@ class Predictor {
   void release(int pitch, int channel, float beats);
   // Observes a note and tells how unexpected it was. An unknown length costs nothing.
   Surprise score(const Note& note, const Steering& steering = {});
+  // The same for a piece that tokenize() has put in order.
+  Surprise score(Token token, const Steering& steering = {});
 
   // Draws the next note, but does not observe it: draw again or drop it as you like.
   DrawnNote draw(const Steering& steering, Random& random);
+
+  // The probability of each class of chordHolding() under a note that has not been observed yet.
+  std::array<float, classesOf(Field::chord)> chordsUnder(const Note& note);
 
   double lastOnset() const;
   // How many of the latest notes repeat an earlier passage of the piece.
