@@ -133,9 +133,8 @@ void Context::add(const Token& token) {
   if (!token.isDrum()) {
     keyFinder_.hear(pitch);
     chord_.add(static_cast<int8_t>(pitch));
-    const int length = durationTicks(std::max(token[Field::duration], 0));
-    sounding_.add({token.onset + length, static_cast<int8_t>(part), static_cast<int8_t>(pitch)});
   }
+  sound(token);
   last_ = token;
   lastOnset_ = token.onset;
 
@@ -144,6 +143,13 @@ void Context::add(const Token& token) {
   setKey(upcoming_, Viewpoint::intervals, keyOf(gap, part, entry.interval + pitchCount));
   setKey(upcoming_, Viewpoint::lastPlace, entry.keys[static_cast<int>(Viewpoint::place)]);
   findCopy();
+}
+
+void Context::sound(const Token& token) {
+  if (token.isDrum()) return;
+  sounding_.add({token.onset + durationTicks(std::max(token[Field::duration], 0)),
+                 static_cast<int8_t>(token[Field::part]),
+                 static_cast<int8_t>(token[Field::pitch])});
 }
 
 void Context::findCopy() {
@@ -161,6 +167,9 @@ bool Context::release(int pitch, int part, int durationClass) {
     count(token, -1);
     token.set(Field::duration, durationClass);
     count(token, 1);
+    sounding_.removeIf(
+        [&](const Sounding& note) { return note.pitch == pitch && note.part == part; });
+    sound(token);
     if (back == 1) last_ = token;
     return back == 1;
   }

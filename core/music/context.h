@@ -39,7 +39,7 @@ class Context {
   int copiedLength() const { return copied_; }
   int exactOnsets() const { return exactOnsets_; }  // in a row, up to the last
   bool alwaysExact() const { return alwaysExact_; }
-  float pace() const { return pace_; }              // the mean log2 of recent gaps, in ticks
+  float pace() const { return pace_; }  // the mean log2 of recent gaps, in ticks
   const Tally& tally(Field field, int part) const;
 
  private:
@@ -63,6 +63,7 @@ class Context {
   int sixteenthOf(Tick onset) const;
   int degreeOf(int pitch) const;
   void count(const Token& token, int change);
+  void sound(const Token& token);
   void findCopy();
 
   Votes vote(Viewpoint viewpoint, const Memory::Entry* next, Question& question, int blur) const;

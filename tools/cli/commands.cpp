@@ -4,7 +4,9 @@
 #include <filesystem>
 
 #include "core/formats/file.h"
+#include "core/formats/midi_folder.h"
 #include "core/formats/model_file.h"
+#include "tools/cli/music_commands.h"
 
 namespace glia::cli {
 
@@ -21,17 +23,22 @@ void writeModel(const std::string& path, const Record& model) {
 }
 
 void train(const Options& options) {
+  if (holdsMidi(options.data.front())) return trainOnMidi(options);
   throw Error("{}: neither MIDI nor a table", options.data.front());
 }
 
 Report evaluate(const Options& options) {
   const Record model = readModel(options.model);
+  if (model.text("kind") == "music") return evaluateMusic(model, options);
   throw Error("{}: a {} model has no score", options.model, model.text("kind"));
 }
 
 Report inspect(const std::string& path) {
+  if (isMidiPath(path)) return inspectMidi(path);
+  const Record model = readModel(path);
   Report report;
-  report.set("kind", readModel(path).text("kind"));
+  report.set("kind", model.text("kind"));
+  if (model.text("kind") == "music") describeMusicModel(model, report);
   return report;
 }
 

@@ -20,6 +20,8 @@ struct Options {
   bool scratch = false;
   bool json = false;
   int notes = 500;
+  float temperature = 1;
+  float memory = 0.5F;
   std::string patch;
   std::vector<std::string> messages;
   int sampleRate = 48'000;

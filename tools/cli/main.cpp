@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "tools/cli/commands.h"
+#include "tools/cli/music_commands.h"
 
 namespace glia::cli {
 namespace {
@@ -12,8 +13,10 @@ CLI::Range atLeast(int low) { return {low, std::numeric_limits<int>::max()}; }
 const CLI::Range positive(1e-9, 1e9);
 
 template <typename Enum>
-void addChoice(CLI::App& command, const std::string& flag, std::optional<Enum>& choice, const std::string& help) {
-  command.add_option_function<std::string>(flag, [&](const std::string& word) { choice = fromName<Enum>(word); }, help);
+void addChoice(CLI::App& command, const std::string& flag, std::optional<Enum>& choice,
+               const std::string& help) {
+  command.add_option_function<std::string>(
+      flag, [&](const std::string& word) { choice = fromName<Enum>(word); }, help);
 }
 
 void addSeed(CLI::App& command, Options& options) {
@@ -29,11 +32,16 @@ void addSettings(CLI::App& command, Options& options) {
   command.add_option("--learnrate", settings.learnRate, "The size of each update")->check(positive);
   command.add_option("--batch", settings.batch, "Examples in each update")->check(atLeast(1));
   addChoice(command, "--optimizer", settings.optimizer, "sgd, momentum, rmsprop or adam");
-  command.add_option("--decay", settings.decay, "Pull weights towards zero")->check(CLI::Range(0.0, 100.0));
-  command.add_option("--dropout", settings.dropout, "Share of hidden units to silence")->check(share);
-  command.add_option("--validation", settings.validation, "Share of examples to hold back")->check(share);
-  command.add_option("--patience", settings.patience, "Epochs to go on without gain, 0 for all")->check(atLeast(0));
-  command.add_option("--restarts", settings.restarts, "Tries from new weights when stuck")->check(atLeast(0));
+  command.add_option("--decay", settings.decay, "Pull weights towards zero")
+      ->check(CLI::Range(0.0, 100.0));
+  command.add_option("--dropout", settings.dropout, "Share of hidden units to silence")
+      ->check(share);
+  command.add_option("--validation", settings.validation, "Share of examples to hold back")
+      ->check(share);
+  command.add_option("--patience", settings.patience, "Epochs to go on without gain, 0 for all")
+      ->check(atLeast(0));
+  command.add_option("--restarts", settings.restarts, "Tries from new weights when stuck")
+      ->check(atLeast(0));
   command.add_option("--scaling", settings.scaling, "0 leaves the columns unscaled");
   addChoice(command, "--task", settings.task, "auto, classify or regress");
 }
@@ -43,9 +51,15 @@ void addTrain(CLI::App& app, Options& options) {
   command.add_option("data", options.data, "Files or folders")->required();
   command.add_option("-o,--output", options.output, "The .glia file to write")->required();
   command.add_option("--valid", options.validation, "Data that judges when to stop");
-  command.add_flag("--scratch", options.scratch, "Ignore the shipped weights");
+  auto* scratch = command.add_flag("--scratch", options.scratch, "Ignore the shipped weights");
+  command.add_option("--from", options.model, "A music model to go on from")->excludes(scratch);
   addSettings(command, options);
   command.callback([&] { train(options); });
+}
+
+void addMemory(CLI::App& command, Options& options) {
+  command.add_option("--memory", options.memory, "Music: trust in the piece so far (0.5)")
+      ->check(CLI::Range(0.0, 1.0));
 }
 
 void addEval(CLI::App& app, Options& options) {
@@ -53,7 +67,20 @@ void addEval(CLI::App& app, Options& options) {
   command.add_option("model", options.model, "A .glia file")->required();
   command.add_option("data", options.data, "Files or folders")->required();
   command.add_flag("--json", options.json, "Print JSON");
+  addMemory(command, options);
   command.callback([&] { evaluate(options).print(options.json); });
+}
+
+void addGenerate(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("generate", "Write a new piece with a music model");
+  command.add_option("model", options.model, "A .glia file")->required();
+  command.add_option("-o,--output", options.output, "The MIDI file to write")->required();
+  command.add_option("--notes", options.notes, "Its length (500)")->check(CLI::Range(1, 5'000'000));
+  command.add_option("--temperature", options.temperature, "Lower is tamer (1)")
+      ->check(CLI::Range(0.0, 10.0));
+  addMemory(command, options);
+  addSeed(command, options);
+  command.callback([&] { generate(options); });
 }
 
 void addInspect(CLI::App& app, Options& options) {
@@ -68,8 +95,10 @@ void addRender(CLI::App& app, Options& options) {
   command.add_option("patch", options.patch, "A .pd file")->required();
   command.add_option("-o,--output", options.output, "The WAV file to write")->required();
   command.add_option("--seconds", options.settings.seconds, "Its length (10)")->check(positive);
-  command.add_option("--rate", options.sampleRate, "Its sample rate (48000)")->check(CLI::Range(8'000, 384'000));
-  command.add_option("--send", options.messages, "A receiver and a message for it, sent first")->allow_extra_args(false);
+  command.add_option("--rate", options.sampleRate, "Its sample rate (48000)")
+      ->check(CLI::Range(8'000, 384'000));
+  command.add_option("--send", options.messages, "A receiver and a message for it, sent first")
+      ->allow_extra_args(false);
   command.callback([&] { render(options); });
 }
 
@@ -80,6 +109,7 @@ int run(int count, char** words) {
   Options options;
   addTrain(app, options);
   addEval(app, options);
+  addGenerate(app, options);
   addInspect(app, options);
   addRender(app, options);
   try {

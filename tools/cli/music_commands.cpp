@@ -22,9 +22,15 @@ MusicModel readMusicModel(const std::string& path) {
 }
 
 MusicModel startingModel(const Options& options) {
-  if (options.scratch) return MusicModel(options.settings.seed.value_or(1));
-  return readMusicModel(options.model.empty() ? libraryFolder() + "/models/general.glia"
-                                              : options.model);
+  if (!options.model.empty()) return readMusicModel(options.model);
+  if (!options.scratch) {
+    try {
+      return readMusicModel(libraryFolder() + "/models/general.glia");
+    } catch (const Error& error) {
+      warn(formatted("{}; starting from scratch", error.what()));
+    }
+  }
+  return MusicModel(options.settings.seed.value_or(1));
 }
 
 }  // namespace
@@ -79,14 +85,14 @@ void generate(const Options& options) {
 }
 
 Report inspectMidi(const std::string& path) {
-  const DecodedMidi decoded =
-      parseFile(path, [](std::string_view bytes) { return decodeMidi(bytes); }, maxMidiFileBytes);
+  const DecodedMidi decoded = parseFile(
+      path, [](std::string_view bytes) { return decodeMidi(bytes); }, maxMidiFileBytes);
   if (!decoded.damage.empty()) warn(path + ": " + decoded.damage);
   std::vector<std::vector<double>> notes;
   notes.reserve(decoded.piece.notes.size());
   for (const Note& note : decoded.piece.notes) {
-    notes.push_back({note.second, note.seconds, 1.0 * note.pitch, 1.0 * note.velocity,
-                     note.channel + 1.0});
+    notes.push_back(
+        {note.second, note.seconds, 1.0 * note.pitch, 1.0 * note.velocity, note.channel + 1.0});
   }
   Report report;
   report.set("seconds", decoded.piece.seconds);
