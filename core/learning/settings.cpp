@@ -38,7 +38,7 @@ TrainingSettings TrainingSettings::overriddenBy(const TrainingSettings& other) c
 
 Record TrainingSettings::store() const {
   Record record;
-  forEachSetting([&]<typename T>(const char* name, std::optional<T> TrainingSettings::*setting) {
+  forEachSetting([&]<typename T>(const char* name, std::optional<T> TrainingSettings::* setting) {
     const auto& value = this->*setting;
     if (!value) return;
     if constexpr (std::is_enum_v<T>) {
@@ -52,7 +52,7 @@ Record TrainingSettings::store() const {
 
 TrainingSettings TrainingSettings::restore(const Record& record) {
   TrainingSettings settings;
-  forEachSetting([&]<typename T>(const char* name, std::optional<T> TrainingSettings::*setting) {
+  forEachSetting([&]<typename T>(const char* name, std::optional<T> TrainingSettings::* setting) {
     if (!record.has(name)) return;
     if constexpr (std::is_enum_v<T>) {
       settings.*setting = fromName<T>(record.text(name));

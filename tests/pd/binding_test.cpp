@@ -94,8 +94,10 @@ BOOST_AUTO_TEST_CASE(kept_state_survives_saving_with_the_same_bits) {
 BOOST_AUTO_TEST_CASE(state_kept_by_a_newer_version_is_refused_by_name_and_saved_again) {
   const ScratchFolder folder;
   const std::string words = "#A words 19527 16713 99 0 0 0 0 0;";
-  Patch patch(folder.write("new.pd", "#N canvas 0 0 99 99 12;\n#X declare -lib glia;\n"
-                                     "#X obj 0 0 glia.train -k;\n" + words + "\n#A end 0;\n"));
+  Patch patch(folder.write("new.pd",
+                           "#N canvas 0 0 99 99 12;\n#X declare -lib glia;\n"
+                           "#X obj 0 0 glia.train -k;\n" +
+                               words + "\n#A end 0;\n"));
   BOOST_TEST(contains(takeErrors().at(0), "version 99"));
   patch.reopen();
   BOOST_TEST(contains(readFile(patch.file()), words));

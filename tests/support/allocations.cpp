@@ -27,7 +27,9 @@ void* __libc_memalign(size_t, size_t);
 void* malloc(size_t size) { return counted(__libc_malloc(size)); }
 void* calloc(size_t count, size_t size) { return counted(__libc_calloc(count, size)); }
 void* realloc(void* memory, size_t size) { return counted(__libc_realloc(memory, size)); }
-void* aligned_alloc(size_t alignment, size_t size) { return counted(__libc_memalign(alignment, size)); }
+void* aligned_alloc(size_t alignment, size_t size) {
+  return counted(__libc_memalign(alignment, size));
+}
 }
 #pragma GCC visibility pop
 // NOLINTEND(readability-identifier-naming)

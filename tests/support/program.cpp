@@ -20,7 +20,8 @@ Run run(const std::vector<std::string>& command) {
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY, 0);
   posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors.c_str(), O_WRONLY, 0);
   std::vector<char*> words(command.size() + 1);
-  for (size_t index = 0; index < command.size(); ++index) words[index] = const_cast<char*>(command[index].c_str());
+  for (size_t index = 0; index < command.size(); ++index)
+    words[index] = const_cast<char*>(command[index].c_str());
   pid_t child = 0;
   const int failure = posix_spawnp(&child, words[0], &files, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&files);

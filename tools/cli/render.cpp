@@ -53,7 +53,8 @@ void* openPatch(const Options& options) {
 }  // namespace
 
 void render(const Options& options) {
-  const auto frames = std::llround(double{options.settings.seconds.value_or(defaultSeconds)} * options.sampleRate);
+  const auto frames =
+      std::llround(double{options.settings.seconds.value_or(defaultSeconds)} * options.sampleRate);
   if (static_cast<double>(frames) * channels * sizeof(short) > maxWavBytes) {
     throw Error("{}: that many seconds do not fit in a WAV file", options.output);
   }
@@ -61,8 +62,11 @@ void render(const Options& options) {
   send("pd dsp 1");
   for (const std::string& message : options.messages) send(message);
 
-  SF_INFO format{.samplerate = options.sampleRate, .channels = channels, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
-  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> wav(sf_open(options.output.c_str(), SFM_WRITE, &format), sf_close);
+  SF_INFO format{.samplerate = options.sampleRate,
+                 .channels = channels,
+                 .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
+  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> wav(
+      sf_open(options.output.c_str(), SFM_WRITE, &format), sf_close);
   if (!wav) throw Error("{}: cannot write: {}", options.output, sf_strerror(nullptr));
   sf_command(wav.get(), SFC_SET_CLIPPING, nullptr, SF_TRUE);
 

@@ -28,7 +28,8 @@ std::string dumped(const Json& value) {
 
 void printForPeople(const Json& object, const std::string& indent) {
   for (const auto& [key, value] : object.items()) {
-    const bool hasLines = value.is_object() || (value.is_array() && !value.empty() && value[0].is_array());
+    const bool hasLines =
+        value.is_object() || (value.is_array() && !value.empty() && value[0].is_array());
     if (!hasLines) {
       const std::string text = value.is_string() ? value.get<std::string>() : dumped(value);
       std::printf("%s%s: %s\n", indent.c_str(), key.c_str(), text.c_str());
@@ -56,9 +57,15 @@ Report::Report(Report&& other) noexcept = default;
 
 void Report::set(const std::string& key, double number) { tree_->at(key) = toJson(number); }
 void Report::set(const std::string& key, const std::string& text) { tree_->at(key) = text; }
-void Report::set(const std::string& key, const std::vector<double>& numbers) { tree_->at(key) = toJson(numbers); }
-void Report::set(const std::string& key, const std::vector<std::string>& texts) { tree_->at(key) = texts; }
-void Report::set(const std::string& key, const std::vector<std::vector<double>>& rows) { tree_->at(key) = toJson(rows); }
+void Report::set(const std::string& key, const std::vector<double>& numbers) {
+  tree_->at(key) = toJson(numbers);
+}
+void Report::set(const std::string& key, const std::vector<std::string>& texts) {
+  tree_->at(key) = texts;
+}
+void Report::set(const std::string& key, const std::vector<std::vector<double>>& rows) {
+  tree_->at(key) = toJson(rows);
+}
 
 void Report::print(bool asJson) const {
   if (asJson) {
