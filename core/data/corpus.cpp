@@ -50,6 +50,12 @@ std::vector<const Piece*> Corpus::pieces() const {
   return all;
 }
 
+const Piece& Corpus::piece(size_t index) const {
+  auto batch = batches_.begin();
+  for (; index >= (*batch)->pieces.size(); ++batch) index -= (*batch)->pieces.size();
+  return (*batch)->pieces[index];
+}
+
 Piece Corpus::joined() const {
   Piece whole;
   const auto append = [&](auto& list, const auto& items) {

@@ -27,6 +27,8 @@ class Corpus {
   bool empty() const { return noteCount_ == 0; }
   // In the order added, and valid while this corpus or a copy lives. Not for Pd's thread.
   std::vector<const Piece*> pieces() const;
+  // For an index below `pieceCount()`.
+  const Piece& piece(size_t index) const;
   // All the pieces as one, end to end, in the metre of the first. Not for Pd's thread.
   Piece joined() const;
 

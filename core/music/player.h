@@ -37,6 +37,8 @@ struct News {
   std::optional<Key> key;
   std::optional<bool> playing;
   std::optional<bool> answering;
+
+  bool operator==(const News&) const = default;
 };
 
 class Player {
@@ -71,6 +73,7 @@ class Player {
   // Nothing takes the model's tempo.
   void setTempo(std::optional<double> tempo);
   double tempo() const { return clock_.tempo(); }
+  Metre metre() const { return controls_.metre.value_or(style_.metre); }
   void tick(int ticksPerBeat);
   // The next tick is the beat `start`.
   void cue(double start);
@@ -88,7 +91,7 @@ class Player {
 
   double beat() const { return clock_.beatAt(now_); }
   bool due(double time) const { return time <= now_ + 1e-4; }
-  double barLength() const { return controls_.metre.value_or(style_.metre).beatsPerBar(); }
+  double barLength() const { return metre().beatsPerBar(); }
   double ownTempo() const { return tempo_.value_or(style_.tempo); }
   // Whether it plays on by itself.
   bool improvising() const;

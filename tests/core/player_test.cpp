@@ -1,0 +1,392 @@
+// The player, in logical time. Its promises hold for any weights, so these tests use random ones.
+#include "core/music/player.h"
+
+#include <rapidcheck.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "tests/support/checks.h"
+
+using namespace glia;
+
+namespace {
+
+const MusicModel& anyModel(uint64_t seed = 1) {
+  static std::map<uint64_t, MusicModel> models;
+  return models.try_emplace(seed, seed).first->second;
+}
+
+struct Sounded {
+  double start, end;  // ms
+  int pitch, velocity, channel;
+};
+
+// Drives a player as Pd does, and checks that note-ons and note-offs alternate on every key.
+struct Stage {
+  explicit Stage(Mode mode = Mode::free) {
+    player->setModels(&anyModel());
+    player->setMode(mode);
+  }
+
+  void collect() {
+    while (const auto event = player->nextEvent()) {
+      const int key = event->channel * pitchCount + event->pitch;
+      faults += sounding.contains(key) == (event->velocity > 0);
+      if (event->velocity > 0) {
+        sounding[key] = notes.size();
+        notes.push_back({now, never, event->pitch, event->velocity, event->channel});
+      } else if (sounding.contains(key)) {
+        notes[sounding.extract(key).mapped()].end = now;
+      }
+      mostAtOnce = std::max(mostAtOnce, sounding.size());
+    }
+    const News news = player->takeNews();
+    if (news.beat) beats.push_back(*news.beat);
+    if (news.surprise) surprises.push_back(*news.surprise);
+  }
+
+  void run(double milliseconds) {
+    const double end = now + milliseconds;
+    for (collect(); player->nextWake() <= end; collect()) {
+      player->setTime(now = std::max(now, player->nextWake()));
+      player->advance();
+    }
+    player->setTime(now = end);
+  }
+
+  void change(auto&& edit) {
+    Controls controls = player->controls();
+    edit(controls);
+    player->setControls(controls);
+  }
+
+  void key(int pitch, int velocity) {
+    player->hear({static_cast<uint8_t>(pitch), static_cast<uint8_t>(velocity), 0});
+    collect();
+  }
+
+  void phrase(const std::vector<int>& pitches, double gap, int velocity = 90) {
+    for (const int pitch : pitches) {
+      key(pitch, velocity);
+      run(0.8 * gap);
+      key(pitch, 0);
+      run(0.2 * gap);
+    }
+  }
+
+  // Each note as (ms after `from`, pitch, channel).
+  std::set<std::array<long, 3>> between(double from, double to) const {
+    std::set<std::array<long, 3>> found;
+    for (const Sounded& note : notes) {
+      if (note.start < from - 0.1 || note.start >= to - 0.1) continue;
+      found.insert({std::lround(note.start - from), note.pitch, note.channel});
+    }
+    return found;
+  }
+
+  std::unique_ptr<Player> player = std::make_unique<Player>();
+  double now = 0;
+  std::vector<Sounded> notes;
+  std::map<int, size_t> sounding;
+  std::vector<int> beats;
+  std::vector<float> surprises;
+  size_t mostAtOnce = 0;
+  int faults = 0;
+};
+
+double offGrid(double time, double step) { return std::abs(std::remainder(time, step)); }
+
+const std::vector<int> dMajorTune = {62, 64, 66, 67, 69, 71, 73, 74, 69, 66, 64, 62};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(player)
+
+BOOST_AUTO_TEST_CASE(itPlaysAtOnceCountsBeatsAndStopsClean) {
+  Stage stage;
+  stage.change([](Controls& controls) { controls.metre = Metre{7, 8}; });
+  stage.run(123);
+  stage.player->play();
+  stage.run(3400);
+  BOOST_TEST(stage.notes.at(0).start < 123 + 500 / 16 + 1);
+  BOOST_TEST(stage.beats == (std::vector{1, 2, 3, 4, 1, 2, 3, 4}));
+  stage.player->stop();
+  stage.collect();
+  BOOST_TEST(stage.sounding.empty());
+  BOOST_TEST(stage.player->nextWake() == never);
+  BOOST_TEST(stage.faults == 0);
+}
+
+BOOST_AUTO_TEST_CASE(aSeedGivesThePieceAgain) {
+  Stage stage;
+  for (const int seed : {7, 7, 8}) {
+    stage.player->seed(seed);
+    stage.player->play();
+    stage.run(9900);
+    stage.player->stop();
+    stage.run(100);
+  }
+  BOOST_TEST((stage.between(0, 9000) == stage.between(10000, 19000)));
+  BOOST_TEST((stage.between(0, 9000) != stage.between(20000, 29000)));
+}
+
+BOOST_AUTO_TEST_CASE(controlsActOnTheNextNote) {
+  Stage stage;
+  stage.player->play();
+  stage.run(3333);
+  const size_t before = stage.notes.size();
+  stage.change([](Controls& controls) {
+    controls.steering = {.low = 60, .high = 72, .scale = 0b10010001, .polyphony = 2};
+    controls.muted = 1 << drumChannel | 1;
+  });
+  stage.run(40);
+  stage.mostAtOnce = 0;
+  stage.run(60000);
+  BOOST_TEST(stage.notes.size() > before + 20);
+  BOOST_TEST(stage.mostAtOnce <= 2);
+  for (const Sounded& note : std::span(stage.notes).subspan(before)) {
+    BOOST_TEST((std::set{60, 64, 67, 72}.contains(note.pitch) && note.channel != 0));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(eachStepSoundsOneOnsetWhoseNotesEnd) {
+  Stage stage;
+  for (int step = 0; step < 20; ++step) {
+    const size_t before = stage.notes.size();
+    stage.player->step();
+    stage.player->advance();
+    stage.run(step % 2 == 0 ? 10 : 3000);
+    BOOST_REQUIRE(stage.notes.size() > before);
+    BOOST_TEST(stage.notes.back().start == stage.notes[before].start);
+  }
+  stage.run(60000);
+  BOOST_TEST(stage.sounding.empty());
+}
+
+BOOST_AUTO_TEST_CASE(swingDelaysTheOffbeats) {
+  Stage stage;
+  stage.change([](Controls& controls) {
+    controls.steering.grid = 2;
+    controls.swing = 1;
+  });
+  stage.player->play();
+  stage.run(60000);
+  std::set<long> phases;
+  for (const Sounded& note : stage.notes) phases.insert(std::lround(note.start) % 500);
+  BOOST_TEST(phases == (std::set<long>{0, 333}));
+}
+
+BOOST_AUTO_TEST_CASE(itKeepsToAJitteringClockAndWaitsWhenThatStops) {
+  Stage stage;
+  Random random;
+  stage.change([](Controls& controls) { controls.steering.grid = 4; });
+  stage.player->cue(0);
+  stage.player->resume();
+  std::set<double> sixteenths;
+  for (int tick = 0; tick < 24 * 400; ++tick) {
+    if (tick % 6 == 0) sixteenths.insert(stage.now);
+    stage.player->tick(24);
+    stage.run((tick < 4000 ? 27.3 : 18.1) + random.uniform(-2, 2));
+  }
+  stage.run(60000);
+  BOOST_TEST(stage.beats.size() == 400);
+  BOOST_TEST(std::abs(stage.player->tempo() - 2500 / 18.1) < 4);
+  BOOST_TEST(stage.notes.size() > 100);
+  for (const Sounded& note : stage.notes) BOOST_TEST(sixteenths.contains(note.start));
+  BOOST_TEST(stage.sounding.empty());
+}
+
+BOOST_AUTO_TEST_CASE(itFillsInBetweenTheTicksOfAMetronome) {
+  Stage stage;
+  stage.change([](Controls& controls) { controls.steering.grid = 4; });
+  for (int tick = 0; tick < 300; ++tick) {
+    stage.player->tick(1);
+    stage.run(100);
+    if (tick == 2) stage.player->play();
+    stage.run(511);
+  }
+  BOOST_TEST(std::abs(stage.notes.at(0).start - 3 * 611) < 0.01);
+  for (const Sounded& note : stage.notes) BOOST_TEST(offGrid(note.start, 611.0 / 4) < 0.01);
+}
+
+BOOST_AUTO_TEST_CASE(aLoopRepeatsTheLastBarsAndVaryChangesSome) {
+  Stage stage;
+  stage.change([](Controls& controls) {
+    controls.steering.grid = 4;
+    controls.steering.density = 4;
+  });
+  stage.player->play();
+  stage.run(16700);
+  stage.player->loop(4);
+  stage.run(32000 - 16700 - 1);
+  const auto held = stage.between(8000, 16000);
+  BOOST_REQUIRE(held.size() >= 12);
+  BOOST_TEST((stage.between(24000, 32000) == held));
+  stage.change([](Controls& controls) { controls.vary = 0.5; });
+  stage.run(8000);
+  stage.change([](Controls& controls) { controls.vary = 0; });
+  stage.run(8000);
+  const auto varied = stage.between(32000, 40000);
+  const auto kept =
+      std::count_if(held.begin(), held.end(), [&](auto n) { return varied.contains(n); });
+  BOOST_TEST((kept > 0.2 * held.size() && kept < 0.8 * held.size()));
+  BOOST_TEST((stage.between(40000, 48000) == varied));
+  stage.player->loop(0);
+  stage.run(8000);
+  BOOST_TEST((stage.between(48000, 56000) != varied));
+}
+
+BOOST_AUTO_TEST_CASE(anAnswerWaitsForThePauseKeepsTheMannerAndYields) {
+  Stage stage(Mode::answer);
+  stage.phrase(dMajorTune, 300, 50);
+  BOOST_TEST(stage.notes.empty());
+  BOOST_TEST(stage.surprises.size() == dMajorTune.size());
+  stage.run(20000);
+  BOOST_REQUIRE(stage.notes.size() > 2);
+  BOOST_TEST(stage.notes[0].start < 3600 + 600);
+  BOOST_TEST(stage.notes.back().start - stage.notes[0].start < 3600);
+  BOOST_TEST(stage.notes[0].velocity == 50);
+  for (const Sounded& note : stage.notes) {
+    BOOST_TEST((Key{2}.scale() & pitchClassBit(note.pitch)) != 0);
+    BOOST_TEST((note.pitch >= 58 && note.pitch <= 78 && note.channel == 0));
+  }
+  BOOST_TEST((Key{2}.tonicChord() & pitchClassBit(stage.notes.back().pitch)) != 0);
+  BOOST_TEST(stage.sounding.empty());
+
+  stage.phrase(dMajorTune, 300);
+  while (stage.sounding.empty() && stage.now < 60000) stage.run(10);
+  const size_t before = stage.notes.size();
+  stage.key(70, 90);
+  BOOST_TEST(stage.sounding.empty());
+  stage.run(5000);
+  BOOST_TEST(stage.notes.size() == before);
+}
+
+BOOST_AUTO_TEST_CASE(harmonyComesAndGoesWithTheKeyAndHoldsCommonTones) {
+  Stage stage(Mode::harmonize);
+  stage.change([](Controls& controls) { controls.key = Key{2}; });
+  int before = 0;
+  for (const int pitch : dMajorTune) {
+    stage.key(pitch + 5, 90);
+    stage.run(20);
+    stage.key(before, 0);
+    before = pitch + 5;
+    BOOST_TEST(stage.sounding.size() == 3);
+    stage.run(480);
+  }
+  stage.key(before, 0);
+  BOOST_TEST(stage.sounding.empty());
+  BOOST_TEST(stage.notes.size() < 3 * dMajorTune.size());
+  BOOST_TEST(stage.surprises.size() == dMajorTune.size());
+}
+
+BOOST_AUTO_TEST_CASE(aCadenceClosesWhetherItComesBeforeDuringOrAfterTheLastNote) {
+  for (const int when : {0, 1, 2, 3}) {
+    Stage stage(Mode::harmonize);
+    stage.change([](Controls& controls) { controls.key = Key{7}; });
+    stage.phrase({67, 71, 74, 72, 69}, 500);
+    const auto moment = [&](int now, double milliseconds) {
+      if (when == now) stage.player->cadence();
+      stage.run(milliseconds);
+    };
+    moment(0, 0);
+    stage.key(71, 90);
+    moment(1, 500);
+    stage.key(71, 0);
+    moment(2, 5000);
+    moment(3, 5000);
+    uint16_t chord = pitchClassBit(71);
+    for (const Sounded& note : stage.notes) {
+      if (note.end == stage.notes.back().end) chord |= pitchClassBit(note.pitch);
+    }
+    BOOST_TEST(chord == Key{7}.tonicChord());
+    BOOST_TEST(stage.sounding.empty());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(anAccompanimentStartsWithThePerformerAndLeavesTheirPart) {
+  Stage stage(Mode::accompany);
+  stage.change([](Controls& controls) { controls.steering.grid = 4; });
+  stage.run(777);
+  for (int times = 0; times < 4; ++times) stage.phrase(dMajorTune, 500);
+  BOOST_TEST(stage.notes.size() > 10);
+  for (const Sounded& note : stage.notes) {
+    BOOST_TEST((note.channel != 0 && offGrid(note.start - 777, 125) < 0.1));
+  }
+  stage.player->stop();
+  const size_t before = stage.notes.size();
+  stage.phrase(dMajorTune, 500);
+  BOOST_TEST(stage.notes.size() == before);
+}
+
+BOOST_AUTO_TEST_CASE(nothingHangsWhateverIsDone) {
+  BOOST_TEST(rc::check([](const std::vector<std::pair<uint8_t, uint8_t>>& acts) {
+    Stage stage;
+    Player& player = *stage.player;
+    for (const auto& act : acts) {
+      const uint8_t value = act.second;
+      switch (act.first % 20) {
+        case 0:
+          player.play();
+          break;
+        case 1:
+          player.stop();
+          break;
+        case 2:
+          player.step();
+          break;
+        case 3:
+          player.setMode(static_cast<Mode>(value % 4));
+          break;
+        case 4:
+          player.setModels(value % 5 == 0 ? nullptr : &anyModel(1 + value % 2));
+          break;
+        case 5:
+          player.tick(value % 2 == 0 ? 1 : 24);
+          break;
+        case 6:
+          player.setTempo(20 + 3.0 * value);
+          break;
+        case 7:
+          player.cadence();
+          break;
+        case 8:
+          player.loop(value % 3);
+          break;
+        case 9:
+          value % 2 == 0 ? player.cue(value) : player.resume();
+          break;
+        case 10:
+          stage.change([&](Controls& controls) { controls.muted = value * 257; });
+          break;
+        case 11:
+          value % 4 == 0 ? player.reset() : player.seed(value);
+          break;
+        case 12:
+        case 13:
+          stage.run(value * 10.0);
+          break;
+        case 14:
+        case 15:
+        case 16:
+          stage.key(value % 8 * 18, 100);
+          break;
+        default:
+          stage.key(value % 8 * 18, 0);
+      }
+      stage.run(value % 3);
+    }
+    // Without `stop`, too, all must end once every key is up.
+    if (acts.size() % 2 == 0) player.stop();
+    for (int key = 0; key < 8; ++key) stage.key(key * 18, 0);
+    const double end = stage.now;
+    player.setTempo(240);
+    stage.run(20000);
+    RC_ASSERT(stage.faults == 0);
+    for (const Sounded& note : stage.notes) RC_ASSERT(note.start > end || note.end != never);
+  }));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
