@@ -126,4 +126,14 @@ Table arrangedLike(const Table& table, const std::vector<Column>& wanted, int in
   return places.empty() ? table : rearranged(table, places, inputs);
 }
 
+Table joined(Table table, const Table& rows, const ColumnChoice& choice) {
+  const bool labelled =
+      rows.columns() == table.inputs() + 1 && rows.column(table.inputs()).categorical;
+  if (table.empty() && (labelled || !choice.empty())) table = {};
+  // Rows that were read under a choice have only the chosen columns.
+  if (!table.empty()) table = withChoice(table, choice);
+  table.append(rows);
+  return table;
+}
+
 }  // namespace glia

@@ -33,4 +33,8 @@ std::vector<int> matchColumns(const std::vector<std::string>& names,
 Table withChoice(const Table& table, const ColumnChoice& choice);
 Table arrangedLike(const Table& table, const std::vector<Column>& wanted, int inputs);
 
+// `table` with `rows` appended. A table without rows keeps the shape that it was given, but for
+// this: one column of labels stands for any number of targets, and columns chosen by name decide.
+Table joined(Table table, const Table& rows, const ColumnChoice& choice = {});
+
 }  // namespace glia
