@@ -13,8 +13,8 @@ using Scale = CircuitScaling::Scale;
 
 // Values that are already about ±1 stay as they are, so a lesson's numbers are the textbook's.
 Scale scaleOf(const Encoding::Field& field) {
-  const bool handy = field.low >= -1 && field.high <= 1 && field.high - field.low >= 0.5F;
-  if (handy) return {};
+  const float range = field.high - field.low;
+  if (field.low >= -1 && field.high <= 1 && (range >= 0.5F || range == 0)) return {};
   return {field.centre, field.spread > 0 ? field.spread : std::max(1.0F, std::abs(field.centre))};
 }
 

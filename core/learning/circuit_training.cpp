@@ -193,21 +193,21 @@ std::optional<float> CircuitLearner::validate() {
   return meanLoss(heldOut_);
 }
 
-void checkExamples(const Circuit& circuit, const Table& table) {
+}  // namespace
+
+void checkShape(const Circuit& circuit, int values) {
   const int outputs = static_cast<int>(circuit.outputs().size());
   if (circuit.links() == 0) throw Error("no [glia.neuron] in this patch has weights to learn");
-  if (table.empty()) throw Error("there are no examples");
-  if (table.columns() != circuit.inputs() + outputs) {
-    throw Error("the examples have {} columns, but the circuit has {} inputs and {} outputs",
-                table.columns(), circuit.inputs(), outputs);
+  if (values != circuit.inputs() + outputs) {
+    throw Error("{} values in an example, but the circuit has {} inputs and {} outputs", values,
+                circuit.inputs(), outputs);
   }
 }
 
-}  // namespace
-
 TrainingResult trainCircuit(Circuit& circuit, const Table& table, const TrainingSettings& settings,
                             TrainingMonitor& monitor) {
-  checkExamples(circuit, table);
+  if (table.empty()) throw Error("there are no examples");
+  checkShape(circuit, table.columns());
   std::vector<Neuron*> steps;
   for (auto& unit : circuit.units()) {
     if (unit.neuron.activation == Activation::step) steps.push_back(&unit.neuron);

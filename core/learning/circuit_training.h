@@ -7,6 +7,9 @@
 
 namespace glia {
 
+// Throws an Error unless the circuit can learn from examples of that many values.
+void checkShape(const Circuit& circuit, int values);
+
 // Each row of the table is the circuit's inputs and then its outputs, as numbers. The weights are
 // in the user's units throughout, so the neurons need no scaling beside them.
 //

@@ -60,14 +60,17 @@ Matrix bipolar(std::span<const float> pattern) {
   return x;
 }
 
+bool before(std::span<const float> a, std::span<const float> b) {
+  return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
+}
+
+// Sorted.
 std::vector<std::span<const float>> differentRows(ConstView patterns) {
   std::vector<std::span<const float>> rows(patterns.rows);
   for (int row = 0; row < patterns.rows; ++row) rows[row] = patterns.row(row);
-  const auto before = [](auto a, auto b) {
-    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
-  };
+
   std::sort(rows.begin(), rows.end(), before);
-  rows.erase(std::unique(rows.begin(), rows.end(), [&](auto a, auto b) { return !before(a, b); }),
+  rows.erase(std::unique(rows.begin(), rows.end(), [](auto a, auto b) { return !before(a, b); }),
              rows.end());
   return rows;
 }
@@ -112,18 +115,34 @@ Hopfield storePatterns(ConstView patterns, HopfieldRule rule, TrainingMonitor& m
   }
   constexpr std::array rules{hebb, storkey, pseudoinverse};
   Matrix weights(units, units);
-  int stored = 0;
-  for (; stored < patterns.rows && !monitor.cancelled(); ++stored) {
+  for (int stored = 0; stored < patterns.rows; ++stored) {
+    if (monitor.cancelled()) throw Error("cancelled");
     rules[static_cast<int>(rule)](weights, bipolar(patterns.row(stored)));
     if (monitor.due()) monitor.report({.share = 1.0F * stored / patterns.rows});
   }
   if (!std::isfinite(kernels().sumOfSquares(weights))) {
-    throw Error("{} patterns are so far over the capacity that the weights overflow", stored);
+    throw Error("{} patterns are so far over the capacity that the weights overflow",
+                patterns.rows);
   }
   makeSymmetric(weights);
-  Hopfield network(std::move(weights), patterns.rowRange(0, stored));
-  reportLoad(network, patterns.rowRange(0, stored), rule, monitor);
+  Hopfield network(std::move(weights), patterns);
+  reportLoad(network, patterns, rule, monitor);
   return network;
+}
+
+Matrix joined(const Hopfield& network, const Matrix& patterns) {
+  if (network.units() != patterns.columns()) return patterns;
+  const auto known = differentRows(patterns);
+  const Matrix memories = network.patterns();
+  std::vector<float> values;
+  for (int row = 0; row < memories.rows(); ++row) {
+    const auto memory = memories.row(row);
+    if (std::binary_search(known.begin(), known.end(), memory, before)) continue;
+    values.insert(values.end(), memory.begin(), memory.end());
+  }
+  const std::vector<float> added = patterns.values();
+  values.insert(values.end(), added.begin(), added.end());
+  return {static_cast<int>(values.size() / network.units()), network.units(), values};
 }
 
 }  // namespace glia

@@ -13,9 +13,12 @@ constexpr auto namesOf(HopfieldRule) { return names("hebb", "storkey", "pseudoin
 // How many random patterns the rule can store in that many units and still recall from a cue.
 int capacity(HopfieldRule rule, int units);
 
-// `patterns` has one of 0 and 1 in each row. Cancelled, it keeps those stored so far. Tells
+// `patterns` has one of 0 and 1 in each row. Throws an Error if cancelled. Tells
 // `capacity <different patterns> <capacity>` and `stable <those that recall leaves unchanged>`,
 // and warns if there are more than the capacity.
 Hopfield storePatterns(ConstView patterns, HopfieldRule rule, TrainingMonitor& monitor);
+
+// Those of a network's memories that are not among the patterns, and then the patterns.
+Matrix joined(const Hopfield& network, const Matrix& patterns);
 
 }  // namespace glia

@@ -12,7 +12,6 @@ Boltzmann::Boltzmann(int visible, int hidden, bool restricted)
   checkUnitCount(int64_t{visible} + hidden);
   weights_ = Matrix(visible + hidden, visible + hidden);
   bias_ = Matrix(1, units());
-  links_ = possibleLinks();
 }
 
 Boltzmann::Boltzmann(const Record& record)
@@ -31,7 +30,7 @@ Record Boltzmann::store() const {
   return record;
 }
 
-size_t Boltzmann::possibleLinks() const {
+size_t Boltzmann::links() const {
   const size_t count = units();
   return count + (restricted_ ? size_t{1} * visible_ * hidden() : count * (count - 1) / 2);
 }
@@ -45,8 +44,6 @@ void Boltzmann::injure(const Injury& injury) {
   injureSymmetric(weights_, injury);
   uint64_t link = size_t{1} * units() * units();
   injureWeights(bias_, injury, link);
-  links_ = countLinks(weights_);
-  for (const float bias : bias_.row(0)) links_ += bias != 0;
 }
 
 void Boltzmann::setRestricted(bool restricted) {
@@ -56,7 +53,6 @@ void Boltzmann::setRestricted(bool restricted) {
       if (!linked(from, to)) weights_[from][to] *= 0;
     }
   }
-  links_ = possibleLinks();
 }
 
 void Boltzmann::setWeights(const Matrix& weights, const Matrix& bias) {

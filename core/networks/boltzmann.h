@@ -17,7 +17,7 @@ class Boltzmann : public Network {
   std::unique_ptr<Network> clone() const override { return std::make_unique<Boltzmann>(*this); }
   Record store() const override;
   std::vector<int> layerSizes() const override { return {visible(), hidden()}; }
-  size_t links() const override { return links_; }
+  size_t links() const override;
   // Zero weights, under which every pattern is as likely as any other. Training breaks the tie.
   void randomize(Random& random) override;
   void injure(const Injury& injury) override;
@@ -39,13 +39,10 @@ class Boltzmann : public Network {
   void setUnit(int unit, float bias, std::span<const float> links);
 
  private:
-  size_t possibleLinks() const;
-
   int visible_;
   bool restricted_;
   Matrix weights_;
   Matrix bias_;
-  size_t links_ = 0;
 };
 
 }  // namespace glia

@@ -22,14 +22,12 @@ Hopfield::Hopfield(int units) {
   weights_ = Matrix(units, units);
 }
 
-Hopfield::Hopfield(Matrix weights, ConstView memories)
-    : weights_(std::move(weights)), links_(countLinks(weights_)) {
+Hopfield::Hopfield(Matrix weights, ConstView memories) : weights_(std::move(weights)) {
   remember(memories);
 }
 
 Hopfield::Hopfield(const Record& record)
-    : weights_(restoreSymmetric(record, record.integer("units", 1, maxSymmetricUnits))),
-      links_(countLinks(weights_)) {
+    : weights_(restoreSymmetric(record, record.integer("units", 1, maxSymmetricUnits))) {
   const int count = record.integer("memories", 0, maxMemoryValues / units());
   const Matrix stored(count, units(), record.floats("patterns", size_t{1} * count * units()));
   for (int memory = 0; memory < count; ++memory) checkPattern(stored.row(memory), units());
@@ -68,17 +66,12 @@ void Hopfield::randomize(Random& random) {
   }
   makeSymmetric(weights_);
   memories_ = {};
-  links_ = countLinks(weights_);
 }
 
-void Hopfield::injure(const Injury& injury) {
-  injureSymmetric(weights_, injury);
-  links_ = countLinks(weights_);
-}
+void Hopfield::injure(const Injury& injury) { injureSymmetric(weights_, injury); }
 
 void Hopfield::setLinks(int unit, std::span<const float> links) {
   glia::setLinks(weights_, unit, links);
-  links_ = countLinks(weights_);
 }
 
 Recall::Recall(const Hopfield& network)
@@ -146,16 +139,21 @@ int Recall::step(const Hopfield& network, float temperature, Random& random) {
 
 void Recall::run(const Hopfield& network, float temperature, Random& random) {
   const int units = state_.units();
+  const bool aimless = unknown_ == units || temperature > 0;
   while (unknown_ > 0) fillUnknown(network, random);
   if (temperature <= 0) {
     for (int left = maxChangesPerUnit * units; left > 0 && descend(network) >= 0;) --left;
-    return;
+  } else {
+    for (int left = warmSweeps * units; left > 0; --left) {
+      jostle(network, random.below(units), temperature, random);
+    }
   }
-  for (int left = warmSweeps * units; left > 0; --left) {
-    jostle(network, random.below(units), temperature, random);
-  }
-  // A state and its negative have the same energy, so half of all wandering would end at the
-  // negative of a memory. Take the twin that is the right way up.
+  if (aimless) turnUpright(network);
+}
+
+// A state and its negative have the same energy, so half of all wandering would end at the
+// negative of a memory. This takes the twin that is the right way up.
+void Recall::turnUpright(const Hopfield& network) {
   const auto overlaps = findOverlaps(network);
   const auto [lowest, highest] = std::minmax_element(overlaps.begin(), overlaps.end());
   if (overlaps.empty() || -*lowest <= *highest) return;

@@ -20,7 +20,7 @@ class Hopfield : public Network {
   std::unique_ptr<Network> clone() const override { return std::make_unique<Hopfield>(*this); }
   Record store() const override;
   std::vector<int> layerSizes() const override { return {units()}; }
-  size_t links() const override { return links_; }
+  size_t links() const override { return units() * (units() - size_t{1}) / 2; }
   // Forgets the memories too.
   void randomize(Random& random) override;
   void injure(const Injury& injury) override;
@@ -40,7 +40,6 @@ class Hopfield : public Network {
 
   Matrix weights_;
   Matrix memories_;
-  size_t links_ = 0;
 };
 
 // The running state of a network, updated one unit at a time. Only the constructor allocates.
@@ -73,6 +72,7 @@ class Recall {
   int fillUnknown(const Hopfield& network, Random& random);
   int descend(const Hopfield& network);
   bool jostle(const Hopfield& network, int unit, float temperature, Random& random);
+  void turnUpright(const Hopfield& network);
   std::span<const float> findOverlaps(const Hopfield& network);
 
   UnitState state_;  // an unknown unit is 0, and so pulls neither way

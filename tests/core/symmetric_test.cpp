@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(it_is_stored_exactly_and_damage_keeps_it_symmetric) {
   BOOST_TEST(largestDifference(back.weights(), network.weights()) == 0);
   BOOST_TEST(largestDifference(back.memories(), network.memories()) == 0);
   back.injure({.damage = 0.5F, .noise = 0.1F});
-  BOOST_TEST(std::abs(1.0 * back.links() / network.links() - 0.5) < 0.05);
+  BOOST_TEST(std::abs(1.0 * countLinks(back.weights()) / network.links() - 0.5) < 0.05);
   BOOST_TEST(back.weights()[3][17] == back.weights()[17][3]);
   Record lying = network.store();
   BOOST_TEST(contains(errorOf([&] { Hopfield{lying.setNumber("units", 4096)}; }), "weights"));
