@@ -48,11 +48,22 @@ struct Rescaling {
 // in PyTorch's order, and need a spare rowAlignment floats after each row.
 struct CellStep {
   View fromInput;    // forward: the weighted sums; backward: receives their deltas
-  View fromState;    // likewise, and for the GRU only: an LSTM has it all in fromInput
+  View fromState;    // likewise, but an LSTM's deltas all go to fromInput
   View gates;        // 4 × padded(units): what forward saves for backward
   ConstView before;  // the GRU's output or the LSTM's memory, one step earlier
   View output;       // backward: its gradient, and the GRU leaves there that of `before`
   View memory;       // the LSTM's; backward: its gradient, and receives that of `before`
+};
+
+// Many steps of one stream through a gated cell, products included.
+struct CellStream {
+  CellStep step;    // of one row. Its output and memory are the state, and the rest is scratch
+  ConstView input;  // a column for each step
+  View outputs;     // a row for each step
+  ConstView inputWeights, stateWeights;
+  const float* inputBias;
+  const float* stateBias;
+  float gain;  // of the state's weights
 };
 
 struct Kernels {
@@ -91,8 +102,10 @@ struct Kernels {
 
   void (*gruForward)(const CellStep& step);
   void (*gruBackward)(const CellStep& step);
+  void (*gruStream)(const CellStream& stream);
   void (*lstmForward)(const CellStep& step);
   void (*lstmBackward)(const CellStep& step);
+  void (*lstmStream)(const CellStream& stream);
 };
 
 // Every set that this CPU can run, the fastest last.

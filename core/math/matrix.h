@@ -2,6 +2,7 @@
 // Each row is padded to a multiple of 16 floats. The padding is zero, and the kernels keep it so.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <span>
@@ -86,7 +87,11 @@ class Matrix {
 };
 
 // Neither touches the padding, so any view will do.
-void fill(View matrix, float value);
-void copy(ConstView from, View to);
+inline void fill(View matrix, float value) {
+  for (int row = 0; row < matrix.rows; ++row) std::fill_n(matrix[row], matrix.columns, value);
+}
+inline void copy(ConstView from, View to) {
+  for (int row = 0; row < from.rows; ++row) std::copy_n(from[row], from.columns, to[row]);
+}
 
 }  // namespace glia

@@ -65,23 +65,6 @@ Record Dense::store() const {
   return record;
 }
 
-void Dense::forward(ConstView input, View output) const {
-  kernels().product({.left = input,
-                     .right = weights,
-                     .result = output,
-                     .bias = bias[0],
-                     .activation = activation});
-}
-
-void Dense::forwardColumns(ConstView input, View output, Activation function) const {
-  kernels().product({.left = weights,
-                     .right = input,
-                     .result = output,
-                     .transposeLeft = true,
-                     .rowBias = bias[0],
-                     .activation = function});
-}
-
 void Dense::findGradient(ConstView input, ConstView deltas, DenseGradient& gradient) const {
   kernels().product({.left = input.columnRange(0, inputs()),
                      .right = deltas,

@@ -37,9 +37,22 @@ struct Dense {
   size_t links() const { return (inputs() + size_t{1}) * outputs() - pruned_; }
 
   // `input` may be unpadded. The batch is its rows, and `output` has at least as many.
-  void forward(ConstView input, View output) const;
+  void forward(ConstView input, View output) const {
+    kernels().product({.left = input,
+                       .right = weights,
+                       .result = output,
+                       .bias = bias[0],
+                       .activation = activation});
+  }
   // The same with an example to a column, which suits signals and very narrow layers.
-  void forwardColumns(ConstView input, View output, Activation function) const;
+  void forwardColumns(ConstView input, View output, Activation function) const {
+    kernels().product({.left = weights,
+                       .right = input,
+                       .result = output,
+                       .transposeLeft = true,
+                       .rowBias = bias[0],
+                       .activation = function});
+  }
 
   // `deltas` is the loss's gradient at this layer's net sums: kernels().applySlope() makes it from
   // the gradient at its outputs. Overwrites the gradient's weights and bias.

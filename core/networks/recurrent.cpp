@@ -26,38 +26,38 @@ bool hasMemory(Cell cell) { return cell == Cell::lstm || cell == Cell::jordan; }
 // Finishes a step whose `fromInput` holds Wx + b. `feedback` is what U multiplies.
 void advance(const Recurrent& layer, const CellStep& step, ConstView feedback) {
   const Kernels& run = kernels();
-  if (layer.cell == Cell::gru) {
+  if (gatesOf(layer.cell) > 1) {
     layer.fromState.forward(feedback, step.fromState);
-    return run.gruForward(step);
+    return layer.cell == Cell::gru ? run.gruForward(step) : run.lstmForward(step);
   }
   run.product({.left = feedback,
                .right = layer.fromState.weights,
                .result = step.fromInput,
                .accumulate = true,
                .bias = layer.fromState.bias[0],
-               .activation = layer.cell == Cell::lstm ? Activation::linear : Activation::tanh});
-  if (layer.cell == Cell::lstm) return run.lstmForward(step);
+               .activation = Activation::tanh});
   if (layer.cell == Cell::elman) return copy(step.fromInput, step.output);
   layer.toOutput.forward(step.fromInput, step.output);
   run.addScaled(step.memory, Recurrent::contextDecay - 1, step.memory);
   run.addScaled(step.output, 1, step.memory);
 }
 
-void advanceState(const Recurrent& layer, RecurrentState& state, View inputSums, ConstView last,
-                  View output, float gain) {
-  ConstView feedback = layer.cell == Cell::jordan ? ConstView(state.memory) : last;
-  if (gain != 1) {
-    state.amplified.clear();
-    kernels().addScaled(feedback, gain, state.amplified);
-    feedback = state.amplified;
-  }
-  const CellStep step = {.fromInput = inputSums,
-                         .fromState = sumsIn(state.stateSums, layer, 0, output.rows),
-                         .gates = state.gates,
-                         .before = hasMemory(layer.cell) ? ConstView(state.memory) : last,
-                         .output = output,
-                         .memory = state.memory};
-  advance(layer, step, feedback);
+CellStep stepOf(const Recurrent& layer, RecurrentState& state) {
+  const int streams = state.output.rows();
+  return {.fromInput = sumsIn(state.inputSums, layer, 0, streams),
+          .fromState = sumsIn(state.stateSums, layer, 0, streams),
+          .gates = state.gates,
+          .before = hasMemory(layer.cell) ? state.memory : state.output,
+          .output = state.output,
+          .memory = state.memory};
+}
+
+void advanceState(const Recurrent& layer, const CellStep& step, Matrix& amplified, float gain) {
+  const ConstView feedback = layer.cell == Cell::jordan ? step.memory : step.output;
+  if (gain == 1) return advance(layer, step, feedback);
+  amplified.clear();
+  kernels().addScaled(feedback, gain, amplified);
+  advance(layer, step, amplified);
 }
 
 }  // namespace
@@ -96,25 +96,28 @@ Record Recurrent::store() const {
 }
 
 ConstView Recurrent::step(ConstView input, RecurrentState& state, float gain) const {
-  const View sums = sumsIn(state.inputSums, *this, 0, state.output.rows());
-  fromInput.forward(input, sums);
-  advanceState(*this, state, sums, state.output, state.output, gain);
+  const CellStep now = stepOf(*this, state);
+  fromInput.forward(input, now.fromInput);
+  advanceState(*this, now, state.amplified, gain);
   return state.output;
 }
 
 void Recurrent::runColumns(ConstView input, RecurrentState& state, View outputs, float gain) const {
-  const View sums = sumsIn(state.inputSums, *this, 0, input.columns);
-  kernels().product({.left = input,
-                     .right = fromInput.weights,
-                     .result = sums,
-                     .transposeLeft = true,
-                     .bias = fromInput.bias[0]});
-  ConstView last = state.output;
-  for (int step = 0; step < input.columns; ++step) {
-    const View output = outputs.rowRange(step, 1);
-    advanceState(*this, state, sums.rowRange(step, 1), std::exchange(last, output), output, gain);
+  const CellStep now = stepOf(*this, state);
+  if (gatesOf(cell) > 1) {
+    const auto run = cell == Cell::gru ? kernels().gruStream : kernels().lstmStream;
+    return run({now, input, outputs, fromInput.weights, fromState.weights, fromInput.bias[0],
+                fromState.bias[0], gain});
   }
-  copy(last, state.output);
+  for (int column = 0; column < input.columns; ++column) {
+    kernels().product({.left = input.columnRange(column, 1),
+                       .right = fromInput.weights,
+                       .result = now.fromInput,
+                       .transposeLeft = true,
+                       .bias = fromInput.bias[0]});
+    advanceState(*this, now, state.amplified, gain);
+    copy(state.output, outputs.rowRange(column, 1));
+  }
 }
 
 void Recurrent::randomize(Random& random) {
@@ -134,11 +137,11 @@ void Recurrent::injure(const Injury& injury, uint64_t& link) {
   if (cell == Cell::jordan) toOutput.injure(injury, link);
 }
 
-RecurrentState::RecurrentState(const Recurrent& layer, int streams, int maxSteps)
+RecurrentState::RecurrentState(const Recurrent& layer, int streams)
     : output(streams, layer.outputs()),
       memory(output),
-      inputSums(sumsFor(layer, streams * maxSteps)),
-      stateSums(sumsFor(layer, streams)),
+      inputSums(sumsFor(layer, streams)),
+      stateSums(inputSums),
       gates(gatesFor(layer, streams)),
       amplified(output) {}
 

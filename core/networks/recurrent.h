@@ -53,7 +53,7 @@ struct RecurrentState {
   Matrix inputSums, stateSums, gates, amplified;  // scratch
 
   RecurrentState() = default;
-  explicit RecurrentState(const Recurrent& layer, int streams = 1, int maxSteps = 1);
+  explicit RecurrentState(const Recurrent& layer, int streams = 1);
   // Whether the layer has the shape of the one that this was made for.
   bool fits(const Recurrent& layer) const;
   void reset();

@@ -40,7 +40,7 @@ bool SignalRunner::load(const SignalModel& model) {
   model_ = model;
   if (fits(model)) return true;
   states_.clear();
-  for (const Recurrent& layer : model.recurrent) states_.emplace_back(layer, 1, maxSamples);
+  for (const Recurrent& layer : model.recurrent) states_.emplace_back(layer);
   input_ = Matrix(model.inputChannels(), maxSamples);
   layers_[0] = layers_[1] = Matrix(widthOf(model), maxSamples);
   rows_ = Matrix(maxSamples, widthOf(model));

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int maxSamples = SignalRunner::maxSamples;
 
-void copyChannels(ConstView from, View to) {
+inline void copyChannels(ConstView from, View to) {
   const int shared = std::min(from.rows, to.rows);
   copy(from.rowRange(0, shared), to);
   fill(to.rowRange(shared, to.rows - shared), 0);

@@ -9,11 +9,13 @@ namespace glia::GLIA_TARGET {
 constexpr int panelVectors = registers / 8;
 // Independent sums that it takes to keep two multiply-add units of latency 4 busy.
 constexpr int sumsInFlight = 8;
+// A single row leaves the registers for a wider strip.
+constexpr int rowVectors = registers == 32 ? 16 : 12;
 
 template <int Rows, int Vectors>
 GLIA_INLINE void multiplyTile(const Product& product, int top, int column) {
   // A tile with few sums splits the depth among several copies of each.
-  constexpr int copies = Rows * Vectors < sumsInFlight ? sumsInFlight / (Rows * Vectors) : 1;
+  constexpr int copies = (sumsInFlight + Rows * Vectors - 1) / (Rows * Vectors);
   const ptrdiff_t rowStep = product.transposeLeft ? 1 : product.left.stride;
   const ptrdiff_t depthStep = product.transposeLeft ? product.left.stride : 1;
   const ptrdiff_t rightStep = product.right.stride;
@@ -46,8 +48,10 @@ GLIA_INLINE void multiplyTile(const Product& product, int top, int column) {
   for (; depth >= copies; depth -= copies) unrolled<copies>(addStep);
   for (; depth > 0; --depth) addStep(0);
 
-  unrolled<copies - 1>(
-      [&](auto copy) { forEachSum([&](int r, int v) { sums[0][r][v] += sums[copy + 1][r][v]; }); });
+  unrolled<copies - 1>([&](auto index) {
+    constexpr int from = copies - 1 - index;  // added up as a tree
+    forEachSum([&](int r, int v) { sums[from & (from - 1)][r][v] += sums[from][r][v]; });
+  });
   if (product.accumulate) {
     forEachSum([&](int r, int v) { sums[0][r][v] += load(result[r] + v * lanes); });
   }
@@ -69,18 +73,25 @@ template <int Vectors>
   if (top < rows) multiplyTile<1, Vectors>(product, top, column);
 }
 
-inline void multiply(const Product& product, int rows) {
-  // One row leaves the registers for a wider strip.
-  const int widest = rows == 1 ? sumsInFlight : panelVectors;
+using PanelFunction = void (*)(const Product& product, int rows, int column);
+
+template <int... Index>
+GLIA_INLINE PanelFunction panelOf(int vectors, std::integer_sequence<int, Index...>) {
+  static constexpr PanelFunction byWidth[] = {multiplyPanel<Index + 1>...};
+  return byWidth[vectors - 1];
+}
+
+GLIA_INLINE void multiply(const Product& product, int rows, bool fromTheRight = false) {
+  const int widest = rows == 1 ? rowVectors : panelVectors;
   int column = 0;
   for (int remaining = vectorsIn(product.right.columns); remaining > 0;) {
     // Two middling strips run faster than a full one and a sliver.
-    const int width = remaining == widest + 1 ? (remaining + 1) / 2 : smaller(remaining, widest);
-    unrolled<sumsInFlight>([&](auto index) {
-      if (width == index + 1) multiplyPanel<index + 1>(product, rows, column);
-    });
-    column += width * lanes;
+    const bool halves = remaining > widest && remaining < 2 * widest - 1;
+    const int width = halves ? (remaining + 1) / 2 : smaller(remaining, widest);
     remaining -= width;
+    const PanelFunction panel = panelOf(width, std::make_integer_sequence<int, rowVectors>{});
+    panel(product, rows, fromTheRight ? remaining * lanes : column);
+    column += width * lanes;
   }
 }
 

@@ -28,8 +28,10 @@ constexpr Kernels table = {
     .descendAlong = descendAlong,
     .gruForward = gruForward,
     .gruBackward = gruBackward,
+    .gruStream = runStream<false>,
     .lstmForward = lstmForward,
     .lstmBackward = lstmBackward,
+    .lstmStream = runStream<true>,
 };
 
 }  // namespace glia::GLIA_TARGET

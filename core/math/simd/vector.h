@@ -30,8 +30,7 @@ template <int Count, typename Body>
 GLIA_INLINE void unrolled(const Body& body) {
   [&]<int... Index>(std::integer_sequence<int, Index...>) __attribute__((always_inline)) {
     (body(std::integral_constant<int, Index>{}), ...);
-  }
-  (std::make_integer_sequence<int, Count>{});
+  }(std::make_integer_sequence<int, Count>{});
 }
 
 GLIA_INLINE Vector laneNumbers() {
@@ -49,8 +48,7 @@ template <auto Pick>
 GLIA_INLINE Vector shuffled(Vector a, Vector b) {
   return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
     return Vector(__builtin_shufflevector(a.data, b.data, Pick(Lane)...));
-  }
-  (std::make_integer_sequence<int, lanes>{});
+  }(std::make_integer_sequence<int, lanes>{});
 }
 
 template <int Distance>
@@ -82,21 +80,25 @@ GLIA_INLINE Vector roughInverseRoot(Vector x) {
 #endif
 }
 
-// A minimax rational function, within 5e-7 of tanh in single precision.
-GLIA_INLINE Vector tanh(Vector x) {
-  x = xsimd::min(Vector(7.9F), xsimd::max(Vector(-7.9F), x));
-  const Vector s = x * x;
-  const auto polynomial = [s](float c1, float c2, float c3, float c4) {
-    const Vector high = xsimd::fma(xsimd::fma(Vector(c4), s, Vector(c3)), s, Vector(c2));
-    return xsimd::fma(xsimd::fma(high, s, Vector(c1)), s, Vector(1));
-  };
-  return x * polynomial(1.344986121e-1F, 3.578085419e-3F, 2.200808527e-5F, 1.540621782e-8F) /
-         polynomial(4.678318968e-1F, 2.618880084e-2F, 3.422158781e-4F, 8.590055202e-7F);
+// factor × tanh(slope × x), by a minimax rational function that is within 6e-7 in single precision.
+// The polynomials are split (Estrin's scheme), since a recurrent cell waits on each result.
+GLIA_INLINE Vector scaledTanh(Vector x, float slope, Vector factor) {
+  const float limit = 8 / slope;
+  const float k = slope * slope;
+  const Vector s = xsimd::min(Vector(limit * limit), x * x);
+  const Vector s2 = s * s;
+  const auto line = [s](float c0, float c1) { return xsimd::fma(s, Vector(c1), Vector(c0)); };
+  const Vector above =
+      xsimd::fma(s2, line(2.950262838e-3F * k * k * slope, 1.142054115e-5F * k * k * k * slope),
+                 line(slope, 1.292495873e-1F * k * slope));
+  const Vector high = xsimd::fma(s2, Vector(2.456781339e-7F * k * k * k * k),
+                                 line(2.381243225e-2F * k * k, 2.385632553e-4F * k * k * k));
+  const Vector below = xsimd::fma(s2, high, line(1, 4.625818812e-1F * k));
+  return xsimd::min(Vector(limit), xsimd::max(Vector(-limit), x)) * factor * above / below;
 }
 
-GLIA_INLINE Vector sigmoid(Vector x) {
-  return xsimd::fma(tanh(x * 0.5F), Vector(0.5F), Vector(0.5F));
-}
+GLIA_INLINE Vector tanh(Vector x) { return scaledTanh(x, 1, Vector(1)); }
+GLIA_INLINE Vector sigmoid(Vector x) { return scaledTanh(x, 0.5F, Vector(0.5F)) + 0.5F; }
 
 GLIA_INLINE Vector tanhSlope(Vector y) { return xsimd::fnma(y, y, Vector(1)); }
 GLIA_INLINE Vector sigmoidSlope(Vector y) { return xsimd::fnma(y, y, y); }
