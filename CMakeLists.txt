@@ -26,7 +26,16 @@ set(GLIA_PACKAGE_FOLDER ${PROJECT_BINARY_DIR}/glia)
 
 add_subdirectory(core)
 add_subdirectory(externals)
-add_subdirectory(tools)
+include(cmake/package.cmake)
+
+# The library itself needs no libpd. The program, the example and the tests in Pd do.
+find_library(LIBPD_LIBRARY pd)
+if(LIBPD_LIBRARY AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_library(libpd INTERFACE)
+  target_include_directories(libpd SYSTEM INTERFACE ${PD_INCLUDE})
+  target_link_libraries(libpd INTERFACE ${LIBPD_LIBRARY})
+  add_subdirectory(tools)
+endif()
 
 if(GLIA_TESTS)
   enable_testing()

@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_path(FMT_INCLUDE fmt/core.h REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(nlohmann_json REQUIRED)
+find_path(EIGEN_INCLUDE Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
+find_path(JSON_INCLUDE nlohmann/json.hpp REQUIRED)
 find_path(XSIMD_INCLUDE xsimd/xsimd.hpp REQUIRED)
 find_path(QUEUE_INCLUDE readerwriterqueue/readerwriterqueue.h REQUIRED)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
@@ -17,11 +17,12 @@ target_compile_definitions(glia_core PRIVATE EIGEN_MPL2_ONLY)
 target_include_directories(
   glia_core SYSTEM
   PUBLIC ${FMT_INCLUDE}
-  PRIVATE ${QUEUE_INCLUDE} ${FAST_FLOAT_INCLUDE} ${STB_INCLUDE} ${ZLIB_INCLUDE})
+  PRIVATE ${EIGEN_INCLUDE} ${JSON_INCLUDE} ${QUEUE_INCLUDE} ${FAST_FLOAT_INCLUDE} ${STB_INCLUDE}
+          ${ZLIB_INCLUDE})
 target_link_libraries(
   glia_core
   PUBLIC Threads::Threads
-  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json ${ZLIB_ARCHIVE})
+  PRIVATE ${ZLIB_ARCHIVE})
 
 # The kernels are compiled once for each instruction set. Renaming xsimd's namespace, and always
 # optimising, keeps each copy from sharing a function with another.

@@ -22,6 +22,16 @@ set_target_properties(
   PROPERTIES PREFIX ""
              OUTPUT_NAME glia.${system}-${cpu}-${GLIA_FLOAT_SIZE}
              LIBRARY_OUTPUT_DIRECTORY ${GLIA_PACKAGE_FOLDER})
+
 # Pd loads with RTLD_GLOBAL, so nothing but glia_setup may be seen.
-target_link_options(glia_external PRIVATE LINKER:--undefined=glia_setup
-                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+if(WIN32)
+  find_library(PD_IMPORT_LIBRARY pd PATH_SUFFIXES bin REQUIRED)
+  target_link_libraries(glia_external PRIVATE ${PD_IMPORT_LIBRARY})
+  target_link_options(glia_external PRIVATE -static LINKER:--undefined=glia_setup)
+elseif(APPLE)
+  target_link_options(glia_external PRIVATE LINKER:-undefined,dynamic_lookup LINKER:-u,_glia_setup
+                      LINKER:-exported_symbol,_glia_setup)
+else()
+  target_link_options(glia_external PRIVATE LINKER:--undefined=glia_setup
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()

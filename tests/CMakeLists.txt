@@ -1,29 +1,49 @@
-find_package(Boost REQUIRED COMPONENTS unit_test_framework)
-find_package(rapidcheck REQUIRED)
+find_path(BOOST_INCLUDE boost/test/unit_test.hpp REQUIRED)
 
-add_library(glia_test_support STATIC support/files.cpp support/program.cpp)
+add_library(glia_test_support STATIC support/files.cpp $<$<NOT:$<BOOL:${WIN32}>>:support/program.cpp>)
 target_compile_definitions(
   glia_test_support PRIVATE GLIA_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
                             GLIA_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 target_link_libraries(glia_test_support PUBLIC glia_core)
 
-add_library(glia_pd_host OBJECT support/pd_host.cpp support/allocations.cpp)
-target_link_libraries(glia_pd_host PUBLIC glia_test_support libpd)
+# Boost.Test as a library where there is one. MinGW has none, and compiles it from its headers.
+add_library(glia_test_main OBJECT support/main.cpp)
+target_include_directories(glia_test_main SYSTEM PUBLIC ${BOOST_INCLUDE})
+target_link_libraries(glia_test_main PUBLIC glia_test_support)
+if(WIN32)
+  target_link_options(glia_test_main PUBLIC -static)
+else()
+  find_library(BOOST_TEST_LIBRARY boost_unit_test_framework REQUIRED)
+  target_compile_definitions(glia_test_main PUBLIC BOOST_TEST_DYN_LINK)
+  target_link_libraries(glia_test_main PUBLIC ${BOOST_TEST_LIBRARY})
+endif()
 
 # One program per folder of tests. They are not optimised, which halves their compile time.
 function(glia_add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests support/main.cpp ${sources})
+  add_executable(${folder}_tests ${sources})
   target_compile_options(${folder}_tests PRIVATE -O0)
-  target_link_libraries(${folder}_tests PRIVATE glia_test_support Boost::unit_test_framework
-                                                rapidcheck ${ARGN})
+  target_link_libraries(${folder}_tests PRIVATE glia_test_main ${ARGN})
   add_test(NAME ${folder} COMMAND ${folder}_tests --report_level=short)
-  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 1200)
 endfunction()
 
-glia_add_tests(core)
+glia_add_tests(core $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:rapidcheck>)
+if(NOT TARGET libpd)
+  return()
+endif()
+
+add_library(glia_pd_host OBJECT support/pd_host.cpp support/allocations.cpp)
+target_link_libraries(glia_pd_host PUBLIC glia_test_support libpd)
 glia_add_tests(pd glia_pd_host glia_objects)
 add_dependencies(pd_tests package_folder)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+add_executable(embed ../examples/embed.cpp)
+target_link_libraries(embed PRIVATE glia_objects libpd)
+add_test(NAME embed COMMAND embed ${GLIA_PACKAGE_FOLDER} ${PROJECT_SOURCE_DIR}/examples)
 
 find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)

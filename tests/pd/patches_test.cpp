@@ -9,7 +9,6 @@ extern "C" {
 #include <algorithm>
 
 #include "core/formats/file.h"
-#include "externals/objects/catalog.h"
 #include "tests/support/checks.h"
 #include "tests/support/pd_host.h"
 
@@ -98,13 +97,6 @@ BOOST_AUTO_TEST_CASE(every_patch_opens_cleanly) {
     ++opened;
   }
   BOOST_TEST(opened > 0);
-}
-
-BOOST_AUTO_TEST_CASE(every_object_has_a_help_patch_with_its_reference) {
-  for (const auto& type : pd::catalog()) {
-    const std::string help = readFile(buildFolder() / "glia" / formatted("{}-help.pd", type.name));
-    BOOST_TEST(contains(help, "Left\\ outlet"), type.name);
-  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -12,8 +12,11 @@ namespace glia::cli {
 
 std::string libraryFolder() {
   const auto prefix = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
-  const auto built = prefix / "glia";
-  return (std::filesystem::exists(built) ? built : prefix / GLIA_INSTALL_FOLDER).string();
+  // Where `cmake --install` puts it, for all users and for one.
+  for (const char* installed : {"lib/pd-externals/glia", "lib/pd/extra/glia"}) {
+    if (std::filesystem::exists(prefix / installed)) return prefix / installed;
+  }
+  return prefix / "glia";
 }
 
 Record readModel(const std::string& path) { return parseFile(path, decodeRecord); }

@@ -1,6 +1,5 @@
-// Writes the objects' reference from their tables:
-//   glia_reference help <from> <to>   copies the help patches, filling each [pd reference]
-//   glia_reference page               prints docs/reference.md
+// Writes the objects' reference from their tables, into each help patch's [pd reference] and
+// docs/reference.md. `glia_reference <checkout> --check` only says whether they are up to date.
 #include <algorithm>
 #include <cstdio>
 
@@ -89,19 +88,11 @@ class ReferenceWindow {
   int y_ = 10;
 };
 
-void copyHelp(const std::string& from, const std::string& to) {
-  for (const std::string& path : filesBelow(from)) {
-    const std::string name = path.substr(from.size() + 1);
-    std::string patch = readFile(path);
-    for (const ObjectClass& type : catalog()) {
-      if (name != formatted("{}-help.pd", type.name)) continue;
-      const size_t title = patch.find(" reference 0;");
-      if (title == std::string::npos) throw Error("{}: it has no [pd reference]", path);
-      const size_t start = patch.rfind("#N canvas", title);
-      patch.replace(start, patch.find("#X restore", title) - start, ReferenceWindow(type).text());
-    }
-    writeFile(formatted("{}/{}", to, name), patch);
-  }
+std::string withReference(std::string_view help, const ObjectClass& type) {
+  const size_t title = help.find(" reference 0;");
+  if (title == std::string::npos) throw Error("it has no [pd reference]");
+  return formatted("{}{}{}", help.substr(0, help.rfind("#N canvas", title)),
+                   ReferenceWindow(type).text(), help.substr(help.find("#X restore", title)));
 }
 
 // Leaves out the rows of `shared`, which the page gives once.
@@ -132,7 +123,7 @@ std::string page() {
                                   {"Every network", "trainer", NetworkObject::messages()}};
   std::string text =
       "# Object reference\n\nGenerated from the objects' message tables: after changing one, run\n"
-      "`build/bin/glia_reference page > docs/reference.md`.\n\n"
+      "`cmake --build build --target reference`.\n\n"
       "Results leave on the left and status on the right. Every setting is also a flag (`-seed "
       "3`).\n"
       "`-k` keeps an object's contents in the patch.\n";
@@ -156,15 +147,24 @@ std::string page() {
   return text;
 }
 
+void update(const std::string& checkout, bool checkOnly) {
+  const auto put = [&](const std::string& path, const std::string& text) {
+    if (!checkOnly) return writeFile(path, text);
+    if (readFile(path) != text)
+      throw Error("{} is out of date: build the target `reference`", path);
+  };
+  for (const ObjectClass& type : catalog()) {
+    const std::string path = formatted("{}/help/{}-help.pd", checkout, type.name);
+    put(path, parseFile(path, [&](std::string_view help) { return withReference(help, type); }));
+  }
+  put(checkout + "/docs/reference.md", page());
+}
+
 }  // namespace
 }  // namespace glia::pd
 
 int main(int count, char** words) try {
-  if (count == 4) {
-    glia::pd::copyHelp(words[2], words[3]);
-  } else {
-    std::fputs(glia::pd::page().c_str(), stdout);
-  }
+  glia::pd::update(count > 1 ? words[1] : ".", count > 2);
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());
   return 1;
