@@ -10,45 +10,72 @@ namespace {
 
 constexpr double longestAnswer = 60000;  // ms
 constexpr int leeway = 4;                // semitones beyond the phrase's own register
+constexpr float leapChance = 0.3F;       // at each onset, at a temperature of 1
+
+// A degree that was not played is the key's, unless the phrase altered it.
+uint16_t scaleOf(const Manner& manner) {
+  const unsigned foreign = manner.pitchClasses & ~manner.key.scale();
+  const unsigned doubtful = foreign << 1 | foreign >> 1 | foreign << 11 | foreign >> 11;
+  return manner.pitchClasses | (manner.key.scale() & ~doubtful);
+}
 
 }  // namespace
 
-Answer::Answer(const Manner& manner, uint16_t parts, double start, double tempo)
-    : manner_(manner), parts_(parts), start_(start) {
-  const double beatsPerMillisecond = tempo / 60000;
-  gap_ = manner.onsets > 1 ? manner.meanGap * beatsPerMillisecond : 1;
-  const double length = std::min(manner.length, longestAnswer) * beatsPerMillisecond;
-  lastOnset_ = start + std::max(length - gap_ / 2, gap_);
+Answer::Answer(std::span<const Note> phrase, const Manner& manner, double start, double tempo)
+    : manner_(manner), beat_(start) {
+  for (const Note& note : phrase) {
+    parts_ |= 1U << note.channel;
+    if (count_ > 0 && note.beat == onsets_[count_ - 1].beat) {
+      ++onsets_[count_ - 1].figure.notes;
+      continue;
+    }
+    if (count_ > 0) onsets_[count_ - 1].gap = note.beat - onsets_[count_ - 1].beat;
+    onsets_[count_++] = {note.beat, std::ceil(note.beats), {1, note.beats, note.velocity}};
+  }
+  lastBeat_ = start + std::min(manner.span, longestAnswer) * tempo / 60000 + 0.125;
 }
 
-Steering Answer::steer(Steering steering, double beat) const {
+void Answer::steer(Intent& intent) const {
+  Steering& steering = intent.steering;
   steering.parts = parts_;
   const int low = std::max(steering.low, manner_.low - leeway);
   const int high = std::min(steering.high, manner_.high + leeway);
   if (high - low >= 2 * leeway) std::tie(steering.low, steering.high) = std::tie(low, high);
-  // A degree that was not played is the key's, unless the phrase altered it.
-  const uint16_t foreign = manner_.pitchClasses & ~manner_.key.scale();
-  const uint16_t doubtful = foreign << 1 | foreign >> 1 | foreign << 11 | foreign >> 11;
-  const uint16_t scale =
-      steering.scale & (manner_.pitchClasses | (manner_.key.scale() & ~doubtful));
-  if (scale != 0) steering.scale = scale;
-  if (steering.polyphony == 0) steering.polyphony = manner_.chordSize;
-  // Leans faster when it has fallen behind the performer's pace, and slower when it is ahead.
-  const double expected = std::max(beat - start_, 0.0) / gap_ * steering.density;
-  const double lag = (expected + 3) / (std::max(onsets_ - 1, 0) + 3);
-  steering.density *= static_cast<float>(std::clamp(std::pow(lag, 4), 0.125, 8.0));
-  if (closing_) steering.chord = manner_.key.tonicChord();
-  return steering;
+  if ((steering.scale & scaleOf(manner_)) != 0) steering.scale &= scaleOf(manner_);
+  steering.onset = steering.grid > 0 ? std::round(beat_ * steering.grid) / steering.grid : beat_;
+
+  Figure figure = onsets_[index_].figure;
+  figure.beats /= steering.density;
+  if (steering.polyphony > 0) figure.notes = std::min(figure.notes, steering.polyphony);
+  // It ends on the tonic chord, held as long as the phrase's last note.
+  if (closing() && steering.chord == 0) steering.chord = manner_.key.tonicChord();
+  if (closing() && steering.scale & steering.chord && figure.notes == 1)
+    steering.scale &= steering.chord;
+  if (closing()) figure.beats = std::max(figure.beats, onsets_[count_ - 1].figure.beats);
+  intent.figure = figure;
 }
 
-Note Answer::voiced(Note note) {
-  drawnVelocity_ += (note.velocity - drawnVelocity_) / static_cast<float>(++notes_);
-  const long velocity = std::lround(note.velocity - drawnVelocity_ + manner_.velocity);
-  note.velocity = std::clamp(velocity, 1L, 127L);
+Note Answer::voiced(Note note) const {
   if ((manner_.channels >> note.channel & 1) == 0)
     note.channel = std::countr_zero(manner_.channels);
-  if (closing_ && !note.isDrum()) note.beats = std::max(note.beats, static_cast<float>(1.5 * gap_));
   return note;
+}
+
+bool Answer::advance(const Steering& steering, Random& random) {
+  if (closing()) return false;
+  beat_ += onsets_[index_].gap / steering.density;
+  // The last onset has no gap of its own to lend.
+  const size_t choices = std::max<size_t>(count_ - 1, 1);
+  const double phase = onsets_[std::min(index_ + 1, count_ - 1)].beat;
+  index_ = (index_ + 1) % choices;
+  if (index_ > 0 && !random.chance(leapChance * steering.rhythmTemperature)) return true;
+  // A leap lands at the same place in the beat, each such onset with the same chance.
+  int found = 0;
+  for (size_t index = 0; index < choices; ++index) {
+    const bool fits = std::abs(std::remainder(onsets_[index].beat - phase, 1)) < 0.1;
+    if (fits && random.below(++found) == 0) index_ = index;
+  }
+  return true;
 }
 
 }  // namespace glia

@@ -1,38 +1,42 @@
-// Shapes a reply to a phrase: in its key, register, pace and loudness, and about as long.
+// Shapes a reply to a phrase. Its rhythm, touch and chord sizes are the phrase's own, cut up and
+// put together anew, so that it keeps the performer's pace whatever music the model knows. The
+// model chooses the pitches, in the phrase's key and register.
 // Times are in beats. Nothing here allocates.
 #pragma once
 
+#include "core/music/improviser.h"
 #include "core/music/listener.h"
-#include "core/music/steering.h"
 
 namespace glia {
 
 class Answer {
  public:
-  // `parts` are the model's channels that stand for the performer's.
-  Answer(const Manner& manner, uint16_t parts, double start, double tempo);
+  // `phrase` is not empty, and has the model's channels.
+  Answer(std::span<const Note> phrase, const Manner& manner, double start, double tempo);
 
-  // The performer's own limits come first, where the two disagree.
-  Steering steer(Steering steering, double beat) const;
-  // As it should sound.
-  Note voiced(Note note);
-  void countOnset() { ++onsets_; }
-
-  bool endsBefore(double onset) const { return onset > lastOnset_; }
-  // The next chord is the last: it takes a note of the tonic chord, and is held.
-  void close() { closing_ = true; }
-  bool closing() const { return closing_; }
+  // The user's own limits come first, where the two disagree.
+  void steer(Intent& intent) const;
+  // On the performer's channel.
+  Note voiced(Note note) const;
+  // Moves on to the next onset, and tells whether there is one.
+  bool advance(const Steering& steering, Random& random);
 
  private:
+  struct Onset {
+    double beat;  // in the phrase
+    double gap;   // to the next
+    Figure figure;
+  };
+
+  bool closing() const { return beat_ + onsets_[index_].gap > lastBeat_; }
+
   Manner manner_;
-  uint16_t parts_;
-  double start_;
-  double gap_;  // the phrase's mean
-  double lastOnset_;
-  int onsets_ = 0;
-  int notes_ = 0;
-  float drawnVelocity_ = 0;  // the mean
-  bool closing_ = false;
+  uint16_t parts_ = 0;
+  std::array<Onset, Listener::phraseNotes> onsets_{};
+  size_t count_ = 0;
+  size_t index_ = 0;
+  double beat_;
+  double lastBeat_;
 };
 
 }  // namespace glia

@@ -20,6 +20,7 @@ bool allows(const Steering& steering, const Note& note) {
 Improviser::Improviser() {
   chord_.reserve(maxChord);
   plan_.reserve(maxChord);
+  forgetTimes();
 }
 
 void Improviser::setModels(const MusicModel* first, const MusicModel* second) {
@@ -29,7 +30,12 @@ void Improviser::setModels(const MusicModel* first, const MusicModel* second) {
 void Improviser::reset() {
   predictor().reset();
   loop.letGo();
+  forgetTimes();
+}
+
+void Improviser::forgetTimes() {
   loop.forgetHistory();
+  lastPlayed_.fill(-never);
 }
 
 Predictor& Improviser::predictor() {
@@ -64,14 +70,16 @@ void Improviser::release(int pitch, int channel, float beats) {
 
 void Improviser::dropPlan() {
   plan_.clear();
+  ready_ = false;
   following_.reset();
 }
 
 void Improviser::think(const Intent& intent, Random& random) {
   if (ready()) return;
+  if (plan_.empty() && !following_) ahead_ = played_;
+  if (intent.figure) return fillFigure(intent, *intent.figure, random);
   Steering steering = intent.steering;
   if (plan_.empty() && !following_) {
-    ahead_ = played_;
     if (loop.holding()) place_ = loop.placeAt(steering.earliest.value_or(0));
     return plan(next(intent, steering, random), intent.performer);
   }
@@ -84,16 +92,47 @@ void Improviser::think(const Intent& intent, Random& random) {
   const Planned note = next(intent, steering, random);
   if (full || note.drawn.onset > onset + beatTolerance) {
     following_ = note;
+    ready_ = true;
   } else {
     plan(note, intent.performer);
   }
 }
 
+void Improviser::fillFigure(const Intent& intent, const Figure& figure, Random& random) {
+  DrawnNote drawn = ahead_.draw(intent.steering, random);
+  drawn.note.beat = drawn.onset;
+  drawn.note.beats = drawn.note.sustainedBeats = figure.beats;
+  drawn.note.velocity = figure.velocity;
+  plan({drawn}, intent.performer);
+  ready_ = plan_.size() >= std::min<size_t>(figure.notes, maxChord);
+}
+
 Improviser::Planned Improviser::next(const Intent& intent, Steering steering, Random& random) {
-  if (!loop.holding()) return {ahead_.draw(steering, random)};
+  if (!loop.holding()) return {drawn(intent, steering, random)};
   const DrawnNote looped = loop.at(place_);
   const bool kept = allows(steering, looped.note) && !random.chance(intent.vary);
   return {kept ? looped : varied(looped, steering, random), place_++};
+}
+
+// The model's own next note, unless that passes over a part that is due. Parts come in order.
+DrawnNote Improviser::drawn(const Intent& intent, Steering steering, Random& random) {
+  const DrawnNote free = ahead_.draw(steering, random);
+  if (intent.keptParts == 0 || plan_.size() == maxChord) return free;
+  const double from = plan_.empty() ? steering.earliest.value_or(0) : plan_.front().drawn.onset;
+  auto last = lastPlayed_;
+  for (const Planned& note : plan_) last[note.drawn.note.channel] = from;
+  std::pair<double, int> first(never, 0);
+  for (int part = 0; part < channelCount; ++part) {
+    const double due = std::max(last[part] + intent.bar, from);
+    const double barLine = std::ceil(due / intent.bar - beatTolerance) * intent.bar;
+    if ((intent.keptParts >> part & 1) != 0) first = std::min(first, {barLine, part});
+  }
+  const auto [barLine, part] = first;
+  const double lead = free.note.channel <= part ? beatTolerance : -beatTolerance;
+  if (free.onset < barLine + lead) return free;
+  steering.onset = barLine;
+  steering.parts = 1U << part;
+  return ahead_.draw(steering, random);
 }
 
 // Another note in the same place and part.
@@ -122,10 +161,7 @@ void Improviser::plan(const Planned& note, const PerformersPart& performer) {
 }
 
 std::optional<double> Improviser::onset() const {
-  return plan_.empty() ? followingOnset() : plan_.front().drawn.onset;
-}
-
-std::optional<double> Improviser::followingOnset() const {
+  if (!plan_.empty()) return plan_.front().drawn.onset;
   return following_ ? std::optional(following_->drawn.onset) : std::nullopt;
 }
 
@@ -136,10 +172,12 @@ std::span<const DrawnNote> Improviser::commit() {
   chord_.clear();
   for (const Planned& note : plan_) {
     chord_.push_back(note.drawn);
+    lastPlayed_[note.drawn.note.channel] = note.drawn.onset;
     loop.record(note.drawn);
     if (loop.holding()) loop.replace(note.place, note.drawn);
   }
   plan_.clear();
+  ready_ = false;
   return chord_;
 }
 

@@ -19,9 +19,22 @@ struct PerformersPart {
   bool covers(const Note& note) const { return note.channel == channel && note.pitch >= low; }
 };
 
+// All of a chord but its pitches.
+struct Figure {
+  int notes = 1;
+  float beats = 1;
+  uint8_t velocity = 80;
+};
+
 struct Intent {
   Steering steering;
   PerformersPart performer;
+  // For the chord at the steering's `onset`.
+  std::optional<Figure> figure;
+  // One of these parts that has been silent for a bar comes in on the bar line. A model left to
+  // itself, hearing a melody alone, takes the piece for a solo.
+  uint16_t keptParts = 0;
+  double bar = 4;
   float vary = 0;  // the chance that a loop's note is drawn anew
 };
 
@@ -35,7 +48,8 @@ class Improviser {
   void reset();
   // What it knows of the piece so far. Asking for it drops the plan.
   Predictor& predictor();
-  double lastOnset() const { return played_.lastOnset(); }
+  // For when the beats are numbered anew.
+  void forgetTimes();
   int copiedLength() const { return played_.copiedLength(); }
   // Takes in a note of the performer's.
   Surprise hear(const Note& note, const PerformersPart& performer);
@@ -47,9 +61,7 @@ class Improviser {
   void think(const Intent& intent, Random& random);
   // Of the chord being planned, from its first note on.
   std::optional<double> onset() const;
-  // Of the chord after it: known once the plan is whole.
-  std::optional<double> followingOnset() const;
-  bool ready() const { return !plan_.empty() && following_; }
+  bool ready() const { return ready_; }
   // Takes a plan that is ready for played.
   std::span<const DrawnNote> commit();
 
@@ -62,6 +74,8 @@ class Improviser {
   };
 
   Planned next(const Intent& intent, Steering steering, Random& random);
+  DrawnNote drawn(const Intent& intent, Steering steering, Random& random);
+  void fillFigure(const Intent& intent, const Figure& figure, Random& random);
   DrawnNote varied(const DrawnNote& looped, Steering steering, Random& random);
   void plan(const Planned& note, const PerformersPart& performer);
 
@@ -71,8 +85,10 @@ class Improviser {
   std::vector<DrawnNote> chord_;
   bool chordIsLast_ = false;  // nothing was heard after it
   std::vector<Planned> plan_;
-  std::optional<Planned> following_;
+  bool ready_ = false;
+  std::optional<Planned> following_;  // the note whose later onset showed the plan to be whole
   long place_ = 0;
+  std::array<double, channelCount> lastPlayed_{};  // the onset of each part's latest note
 };
 
 }  // namespace glia

@@ -68,18 +68,14 @@ Manner Listener::mannerFrom(size_t first) const {
   std::array<float, capacity> gaps;
   size_t gapCount = 0;
   double onset = -never;
-  int chordSize = 0;
   for (size_t number = first; number < notes_.end(); ++number) {
     const auto& [note, start, end] = notes_[number];
     if (start - onset > chordSpread) {
-      if (manner.onsets++ > 0) gaps[gapCount++] = static_cast<float>(start - onset);
+      if (number > first) gaps[gapCount++] = static_cast<float>(start - onset);
       onset = start;
-      chordSize = 0;
     }
-    manner.chordSize = std::max(manner.chordSize, ++chordSize);
     manner.channels |= 1U << note.channel;
-    manner.velocity += static_cast<float>(note.velocity) / (notes_.end() - first);
-    manner.length = std::max(manner.length, (end == never ? start : end) - phraseTime_);
+    manner.span = start - phraseTime_;
     if (note.channel == drumChannel) continue;
     manner.pitchClasses |= pitchClassBit(note.pitch);
     manner.low = std::min<int>(manner.low, note.pitch);
@@ -93,7 +89,6 @@ Manner Listener::mannerFrom(size_t first) const {
   for (const float gap : std::span(gaps).first(gapCount)) {
     if (std::abs(gap - median) < 0.2F * median) manner.usualGap += (gap - manner.usualGap) / ++near;
   }
-  manner.meanGap = (onset - notes_[first].start) / gapCount;
   manner.longestGap = gaps[gapCount - 1];
   return manner;
 }
@@ -116,7 +111,7 @@ double Listener::phraseEnd(std::optional<double> pause) const {
   if (pause) return quiet + *pause;
   const Manner heard = mannerFrom(phraseBegin());
   const double expected = std::max(2.2 * heard.usualGap, 1.2 * heard.longestGap);
-  const double wait = heard.onsets < 2 ? 1200 : std::clamp(expected, 700.0, 2500.0);
+  const double wait = heard.usualGap == 0 ? 1200 : std::clamp(expected, 700.0, 2500.0);
   return std::max(notes_.back().start + wait, quiet + 400);
 }
 

@@ -16,13 +16,9 @@ struct Manner {
   uint16_t channels = 0;
   int low = 127;
   int high = 0;
-  int chordSize = 1;  // the greatest
-  int onsets = 0;
-  float velocity = 0;   // the mean
   double usualGap = 0;  // ms between onsets: the median, or 0 if there is only one
-  double meanGap = 0;
   double longestGap = 0;
-  double length = 0;  // ms
+  double span = 0;  // ms from the first onset to the last
 };
 
 class Listener {

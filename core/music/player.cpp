@@ -19,6 +19,7 @@ double roundedUp(double beat, double unit) { return std::ceil(beat / unit - beat
 }  // namespace
 
 void Player::setModels(const MusicModel* first, const MusicModel* second) {
+  if (first == first_ && second == second_) return;
   const bool awaited = first_ == nullptr && running_;
   const double tempoBefore = ownTempo();
   first_ = first;
@@ -90,6 +91,7 @@ void Player::setRunning(bool running) {
 
 void Player::play() {
   if (running_) return;
+  dropAnswer();
   clock_.dropSilentSource(now_);
   // A MIDI clock's bars stay where they are. Under a metronome the next beat is the first.
   const double start = !clock_.following() ? beat() : roundedUp(beat(), cued_ ? barLength() : 1);
@@ -107,6 +109,7 @@ void Player::stop() {
 void Player::step() {
   if (first_ == nullptr || mode_ == Mode::harmonize) return;
   if (!improvising() && !stepping_) {
+    dropAnswer();
     clock_.setTempo(now_, ownTempo());
     renumber(-beat());
     startAt(0);
@@ -151,6 +154,7 @@ void Player::setTempo(std::optional<double> tempo) {
 void Player::tick(int ticksPerBeat) { clock_.tick(now_, ticksPerBeat); }
 
 void Player::cue(double start) {
+  dropAnswer();
   renumber(start - beat());
   clock_.cue(now_, start);
   cued_ = true;
@@ -166,8 +170,7 @@ void Player::resume() {
 void Player::renumber(double shift) {
   clock_.shift(shift);
   voices_.shift(shift);
-  improviser_.loop.forgetHistory();
-  dropAnswer();
+  improviser_.forgetTimes();
 }
 
 // Carries the piece on from `start`, whatever beat it had reached.
@@ -193,19 +196,27 @@ bool Player::improvising() const {
 }
 
 Intent Player::intent() const {
-  Intent intent{controls_.steering, performersPart(), controls_.vary};
+  Intent intent{.steering = controls_.steering,
+                .performer = performersPart(),
+                .keptParts = accompanyingParts(),
+                .bar = barLength(),
+                .vary = controls_.vary};
   Steering& steering = intent.steering;
   if (controls_.key && steering.scale == allPitchClasses) {
     // With the leading note, which a minor key's cadences need.
     steering.scale = controls_.key->scale() | pitchClassBit(controls_.key->tonic + 11);
   }
-  if (answer_) steering = answer_->steer(steering, earliest_);
-  const double from = stepping_ ? earliest_ : std::max(earliest_, beat() - 0.01);
+  if (answer_) {
+    answer_->steer(intent);
+    return intent;
+  }
+  const double from =
+      stepping_ ? earliest_ : std::max(earliest_, roundedUp(beat() - 0.001, shortestGap));
   steering.earliest = from;
   if (opening_ && *opening_ >= from - beatTolerance) steering.onset = opening_;
   // Parts that are not heard are still drawn, or the rest would speed up to fill their place.
   // But a model that keeps to them for a whole bar is made to bring in another.
-  if (from - lastAudible_ > barLength() && !answer_) {
+  if (from - lastAudible_ > barLength()) {
     const bool taken = intent.performer.channel >= 0 && intent.performer.low == 0;
     const uint16_t unheard = controls_.muted | (taken ? 1U << intent.performer.channel : 0);
     if ((style_.parts & ~unheard) != 0) steering.parts = style_.parts & ~unheard;
@@ -217,14 +228,6 @@ Intent Player::intent() const {
 void Player::think() {
   improviser_.think(intent(), random_);
   nextThought_ = now_ + thoughtInterval;
-  const auto following = improviser_.followingOnset();
-  if (answer_ && !answer_->closing() && improviser_.ready() && following &&
-      answer_->endsBefore(*following)) {
-    answer_->close();
-    opening_ = improviser_.onset();
-    improviser_.dropPlan();
-    improviser_.think(intent(), random_);
-  }
 }
 
 void Player::playOnset() {
@@ -234,8 +237,7 @@ void Player::playOnset() {
   opening_.reset();
   fresh_ = false;
   news_.copied = improviser_.copiedLength();
-  if (answer_) answer_->countOnset();
-  if (answer_ && answer_->closing()) dropAnswer();
+  if (answer_ && !answer_->advance(controls_.steering, random_)) dropAnswer();
   if (stepping_) holdLoop();
   nextThought_ = now_ + thoughtInterval;
 }

@@ -118,6 +118,7 @@ class Player {
   double heardBeat() const;
   int partOf(int channel) const;
   PerformersPart performersPart() const;
+  uint16_t accompanyingParts() const;
   void harmonize(NoteEvent key, const Note& note);
   void scoreHarmonized();
   void endPhrase();

@@ -106,6 +106,15 @@ PerformersPart Player::performersPart() const {
   return part;
 }
 
+// The model's first two other parts, which are bass and chords in most music, and its drums.
+uint16_t Player::accompanyingParts() const {
+  if (mode_ != Mode::accompany) return 0;
+  const unsigned others = style_.parts & ~(1U << partOf(performersChannel_));
+  unsigned further = others & pitchedParts;
+  for (int kept = 0; kept < 2; ++kept) further &= further - 1;
+  return others & ~further;
+}
+
 void Player::harmonize(NoteEvent key, const Note& note) {
   earlier_ = improviser_.predictor();
   unscored_ = note;
@@ -157,24 +166,22 @@ void Player::studyPhrase() {
   nextThought_ = now_ + thoughtInterval;
   earlier_.setModels(first_, second_);
   for (int count = 0; count < 2 && studied_ < phrase_.size(); ++count) {
-    Note note = phrase_[studied_++];
+    Note& note = phrase_[studied_++];
     note.beat += phraseBeat_;
     note.channel = partOf(note.channel);
     earlier_.observe(note);
   }
   if (studied_ < phrase_.size()) return;
-  uint16_t parts = 0;
-  for (const Note& note : phrase_) parts |= 1U << partOf(note.channel);
   improviser_.predictor() = earlier_;
   if (!clock_.following()) {
     clock_.setTempo(now_, phraseTempo_);
     renumber(std::ceil(beat() / barLength()) * barLength() - beat());
   }
-  phrase_.clear();
   const double start = std::ceil(beat() - beatTolerance);
   improviser_.loop.letGo();
   startAt(start);
-  answer_.emplace(manner_, parts, start, phraseTempo_);
+  answer_.emplace(phrase_, manner_, start, phraseTempo_);
+  phrase_.clear();
   news_.answering = true;
 }
 

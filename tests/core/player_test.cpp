@@ -1,4 +1,4 @@
-// The player, in logical time. Its promises hold for any weights, so these tests use random ones.
+// The player, in logical time. Its promises hold for any weights, so these tests use rough ones.
 #include "core/music/player.h"
 
 #include <rapidcheck.h>
@@ -7,15 +7,25 @@
 #include <map>
 #include <set>
 
+#include "core/formats/midi_folder.h"
+#include "core/music/music_training.h"
 #include "tests/support/checks.h"
 
 using namespace glia;
 
-namespace {
+BOOST_AUTO_TEST_SUITE(player)
 
-const MusicModel& anyModel(uint64_t seed = 1) {
-  static std::map<uint64_t, MusicModel> models;
-  return models.try_emplace(seed, seed).first->second;
+const MusicModel& bandModel() {
+  static const MusicModel model = [] {
+    MusicModel band;
+    TrainingMonitor monitor;
+    trainMusic(band, readMidi((test::sourceFolder() / "patches/tunes").string()).corpus,
+               {.epochs = 2}, monitor);
+    band.style.tempo = defaultTempo;
+    band.style.metre = {};
+    return band;
+  }();
+  return model;
 }
 
 struct Sounded {
@@ -26,7 +36,7 @@ struct Sounded {
 // Drives a player as Pd does, and checks that note-ons and note-offs alternate on every key.
 struct Stage {
   explicit Stage(Mode mode = Mode::free) {
-    player->setModels(&anyModel());
+    player->setModels(&bandModel());
     player->setMode(mode);
   }
 
@@ -99,10 +109,6 @@ struct Stage {
 double offGrid(double time, double step) { return std::abs(std::remainder(time, step)); }
 
 const std::vector<int> dMajorTune = {62, 64, 66, 67, 69, 71, 73, 74, 69, 66, 64, 62};
-
-}  // namespace
-
-BOOST_AUTO_TEST_SUITE(player)
 
 BOOST_AUTO_TEST_CASE(itPlaysAtOnceCountsBeatsAndStopsClean) {
   Stage stage;
@@ -213,10 +219,7 @@ BOOST_AUTO_TEST_CASE(itFillsInBetweenTheTicksOfAMetronome) {
 
 BOOST_AUTO_TEST_CASE(aLoopRepeatsTheLastBarsAndVaryChangesSome) {
   Stage stage;
-  stage.change([](Controls& controls) {
-    controls.steering.grid = 4;
-    controls.steering.density = 4;
-  });
+  stage.change([](Controls& controls) { controls.steering.grid = 4; });
   stage.player->play();
   stage.run(16700);
   stage.player->loop(4);
@@ -244,9 +247,10 @@ BOOST_AUTO_TEST_CASE(anAnswerWaitsForThePauseKeepsTheMannerAndYields) {
   BOOST_TEST(stage.notes.empty());
   BOOST_TEST(stage.surprises.size() == dMajorTune.size());
   stage.run(20000);
-  BOOST_REQUIRE(stage.notes.size() > 2);
+  BOOST_REQUIRE(stage.notes.size() == dMajorTune.size());
   BOOST_TEST(stage.notes[0].start < 3600 + 600);
-  BOOST_TEST(stage.notes.back().start - stage.notes[0].start < 3600);
+  BOOST_TEST(std::abs(stage.notes.back().start - stage.notes[0].start - 3300) < 1);
+  BOOST_TEST(std::abs(stage.notes[0].end - stage.notes[0].start - 240) < 1);
   BOOST_TEST(stage.notes[0].velocity == 50);
   for (const Sounded& note : stage.notes) {
     BOOST_TEST((Key{2}.scale() & pitchClassBit(note.pitch)) != 0);
@@ -311,10 +315,12 @@ BOOST_AUTO_TEST_CASE(anAccompanimentStartsWithThePerformerAndLeavesTheirPart) {
   stage.change([](Controls& controls) { controls.steering.grid = 4; });
   stage.run(777);
   for (int times = 0; times < 4; ++times) stage.phrase(dMajorTune, 500);
-  BOOST_TEST(stage.notes.size() > 10);
+  std::set<int> parts;
   for (const Sounded& note : stage.notes) {
+    if (note.start < 777 + 2000) parts.insert(note.channel);
     BOOST_TEST((note.channel != 0 && offGrid(note.start - 777, 125) < 0.1));
   }
+  BOOST_TEST(parts == (std::set{1, 2, drumChannel}));
   stage.player->stop();
   const size_t before = stage.notes.size();
   stage.phrase(dMajorTune, 500);
@@ -322,7 +328,9 @@ BOOST_AUTO_TEST_CASE(anAccompanimentStartsWithThePerformerAndLeavesTheirPart) {
 }
 
 BOOST_AUTO_TEST_CASE(nothingHangsWhateverIsDone) {
-  BOOST_TEST(rc::check([](const std::vector<std::pair<uint8_t, uint8_t>>& acts) {
+  const MusicModel untrained;
+  const std::array<const MusicModel*, 3> models = {nullptr, &untrained, &bandModel()};
+  BOOST_TEST(rc::check([&](const std::vector<std::pair<uint8_t, uint8_t>>& acts) {
     Stage stage;
     Player& player = *stage.player;
     for (const auto& act : acts) {
@@ -341,7 +349,7 @@ BOOST_AUTO_TEST_CASE(nothingHangsWhateverIsDone) {
           player.setMode(static_cast<Mode>(value % 4));
           break;
         case 4:
-          player.setModels(value % 5 == 0 ? nullptr : &anyModel(1 + value % 2));
+          player.setModels(models[value % 3]);
           break;
         case 5:
           player.tick(value % 2 == 0 ? 1 : 24);
