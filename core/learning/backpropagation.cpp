@@ -101,9 +101,9 @@ Backpropagation::Backpropagation(Mlp& network, const Examples& examples, const M
       chanceLoss_(lossOfGuessing(examples)),
       optimizer_(recipe.optimizer) {
   std::iota(training_.begin(), training_.end(), 0);
-  const int heldOut = std::min(
-      static_cast<int>(std::ceil(recipe.validation * examples.rows - 1e-3F)), examples.rows - 1);
-  if (heldOut > 0) random_.shuffle(training_);
+  const int share = static_cast<int>(std::ceil(recipe.validation * examples.rows - 1e-3F));
+  const int heldOut = std::min(recipe.heldOut > 0 ? recipe.heldOut : share, examples.rows - 1);
+  if (heldOut > 0 && recipe.heldOut == 0) random_.shuffle(training_);
   validation_.assign(training_.end() - heldOut, training_.end());
   training_.resize(examples.rows - heldOut);
 

@@ -15,6 +15,7 @@ struct MlpRecipe {
   int batch = 32;
   float dropout = 0;     // share of hidden units
   float validation = 0;  // share of the examples
+  int heldOut = 0;       // or, if there are any, this many at their end
   // Noise on the inputs rises while the loss is under this share of what guessing would have, and
   // falls while it is over. So classes get the widest margins that they have room for.
   float jitterLoss = 0;

@@ -32,12 +32,24 @@ void answerRows(const Mlp& network, const Table& table, auto&& use) {
   }
 }
 
+bool holdsWholeNumbers(const Table& table, int column) {
+  for (size_t row = 0; row < table.rows(); ++row) {
+    const float number = table.row(row)[column].number;
+    if (number != std::floor(number)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Table splitFor(const Mlp& network, Table table) {
   if (table.empty()) throw Error("there are no examples");
+  if (network.reproduces() && table.columns() == network.inputs.columns()) {
+    return table.withTargets(table);
+  }
   if (table.columns() < 2) throw Error("the examples have one column, and so no target");
-  if (!network.fresh) {
+  if (!network.fresh && (!network.automatic ||
+                         table.columns() == network.inputs.columns() + network.targets.columns())) {
     table =
         arrangedLike(table, columnsOf(network.inputs, network.targets), network.inputs.columns());
   }
@@ -56,11 +68,9 @@ Table fitToTable(Mlp& network, const Table& table, const TrainingSettings& setti
   const bool scaling = settings.scaling.value_or(true);
   Encoding::Options forTargets{scaling};
   if (task != Task::automatic) forTargets.classes = task == Task::classify;
-  // One column of numbers, for a network with several outputs, can only be numbered classes.
-  const bool numbered =
-      split.targets() == 1 && (network.classifies() || !network.automatic) &&
-      network.targets.units() > 1 &&
-      split.categories(split.inputs(), maxCategories).size() <= network.targets.units();
+  // One column of whole numbers, for a network with several outputs, can only be numbered classes.
+  const bool numbered = split.targets() == 1 && (network.classifies() || !network.automatic) &&
+                        network.targets.units() > 1 && holdsWholeNumbers(split, split.inputs());
   if (task == Task::automatic && numbered) forTargets.classes = true;
   Encoding inputs(split, 0, split.inputs(), {scaling}, network.fresh ? nullptr : &network.inputs);
   Encoding targets(split, split.inputs(), split.targets(), forTargets,
@@ -100,7 +110,6 @@ Examples::Examples(const Mlp& network, const Table& table)
 Score evaluate(const Mlp& network, const Table& table) {
   const int first = network.inputs.columns();
   const auto& fields = network.targets.fields();
-  if (network.layers.empty()) throw Error("the network has not been trained");
   const Table split = splitFor(network, table);
   if (split.columns() != first + std::ssize(fields)) {
     throw Error("the table has {} columns, but the network has {} in and {} out", split.columns(),
@@ -135,7 +144,6 @@ Score evaluate(const Mlp& network, const Table& table) {
 
 Table predict(const Mlp& network, const Table& table) {
   const int inputs = network.inputs.columns();
-  if (network.layers.empty()) throw Error("the network has not been trained");
   const Table asked = arrangedLike(table, columnsOf(network.inputs), inputs);
   if (asked.columns() != inputs && asked.columns() != inputs + network.targets.columns()) {
     throw Error("the table has {} columns, but the network has {} inputs", asked.columns(), inputs);

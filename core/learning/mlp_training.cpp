@@ -2,6 +2,7 @@
 #include "core/learning/mlp_training.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace glia {
 namespace {
@@ -112,12 +113,16 @@ MlpRecipe recipeFor(const Mlp& network, int rows, const TrainingSettings& settin
 }
 
 TrainingResult trainMlp(Mlp& network, const Table& table, const TrainingSettings& settings,
-                        TrainingMonitor& monitor) {
-  const Table split = fitToTable(network, table, settings);
-  network.fresh = false;
+                        TrainingMonitor& monitor, const Table& validation) {
+  Table split = fitToTable(network, table, settings);
+  const bool retraining = !std::exchange(network.fresh, false);
   if (settings.singleStep) return takeStep(network, split, settings, monitor);
+  MlpRecipe recipe = recipeFor(network, static_cast<int>(split.rows()), settings);
+  recipe.heldOut = static_cast<int>(validation.rows());
+  // A mapping that is being played must not lurch through half-trained states.
+  recipe.plan.publishes = !retraining || network.classifies() || recipe.plan.pace > 0;
+  split.append(validation);
   const Examples examples(network, split);
-  const MlpRecipe recipe = recipeFor(network, examples.rows, settings);
   Backpropagation rule(network, examples, recipe);
   return runTraining(rule, recipe.plan, monitor);
 }

@@ -16,6 +16,6 @@ MlpRecipe recipeFor(const Mlp& network, int rows, const TrainingSettings& settin
 //   deltas <layer> <delta of each unit>             from the top; positive where it should rise
 //   changes <layer> <unit> <of each weight> <of the bias>
 TrainingResult trainMlp(Mlp& network, const Table& table, const TrainingSettings& settings,
-                        TrainingMonitor& monitor);
+                        TrainingMonitor& monitor, const Table& validation = {});
 
 }  // namespace glia

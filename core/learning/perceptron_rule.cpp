@@ -75,6 +75,15 @@ class Passes : public Learner {
   Matrix errors_;
 };
 
+std::vector<Event> explainUpdate(const Perceptron& network, std::span<const float> errors) {
+  constexpr size_t mostLinksExplained = 1024;
+  std::vector<Event> events;
+  if (network.links() <= mostLinksExplained) events = describeWeights(network);
+  Event& error = *events.insert(events.begin(), {"error"});
+  for (const float value : errors) error.values.emplace_back(static_cast<double>(value));
+  return events;
+}
+
 void checkTargets(const Table& table, const Encoding& targets) {
   for (int at = 0; at < targets.columns(); ++at) {
     for (size_t row = 0; row < table.rows() && !targets.fields()[at].categorical(); ++row) {
@@ -95,6 +104,10 @@ TrainingResult trainPerceptron(Perceptron& network, const Table& table,
   unscaled.scaling = false;
   const Table split = fitToTable(network, table, unscaled);
   checkTargets(split, network.targets);
+  // Even if every target was 1, a unit that does not fire says 0.
+  auto fields = network.targets.fields();
+  for (auto& field : fields) field.low = 0, field.high = 1;
+  network.targets = Encoding(std::move(fields));
   network.fresh = false;
 
   const double affordable =
@@ -135,13 +148,34 @@ std::vector<Event> describeWeights(const Perceptron& network) {
   return events;
 }
 
-std::vector<Event> explainUpdate(const Perceptron& network, std::span<const float> errors) {
-  constexpr size_t mostLinksExplained = 1024;
-  std::vector<Event> events;
-  if (network.links() <= mostLinksExplained) events = describeWeights(network);
-  Event& error = *events.insert(events.begin(), {"error"});
-  for (const float value : errors) error.values.emplace_back(static_cast<double>(value));
-  return events;
+std::vector<Event> learnExample(Perceptron& network, std::span<const Value> example,
+                                const PerceptronRule& rule) {
+  const int inputs = network.inputs.columns();
+  const int targets = network.targets.columns();
+  if (std::ssize(example) != inputs + targets) {
+    throw Error("{} values for {} columns ({} in, {} out)", example.size(), inputs + targets,
+                inputs, targets);
+  }
+  const auto encoded = [](const Encoding& encoding, std::span<const Value> values) {
+    std::vector<float> units(encoding.units());
+    const int misfit = encoding.encode(values, units.data());
+    if (misfit >= 0) throw Error("{}", encoding.misfit(misfit, values[misfit]));
+    return units;
+  };
+  const auto input = encoded(network.inputs, example.first(inputs));
+  const auto wanted = encoded(network.targets, example.last(targets));
+  for (const float target : wanted) {
+    if (target != 0 && target != 1)
+      throw Error("a perceptron's targets are 0 or 1, not {}", target);
+  }
+  Matrix errors(1, network.layer().outputs());
+  rule.apply(network.layer(), input.data(), wanted.data(), errors[0]);
+  if (!std::isfinite(kernels().sumOfSquares(network.layer().weights) +
+                     kernels().sumOfSquares(network.layer().bias))) {
+    throw Error("the weights would grow too large, and stay as they were");
+  }
+  network.fresh = false;
+  return explainUpdate(network, errors.row(0));
 }
 
 }  // namespace glia

@@ -18,16 +18,19 @@ struct PerceptronRule {
   bool apply(Dense& layer, const float* input, const float* targets, float* errors) const;
 };
 
+// One update from the user's values, inputs and then targets. Returns what there is to tell:
+// `error <target - output of each unit>`, then describeWeights(). Throws an Error for a misfit.
+std::vector<Event> learnExample(Perceptron& network, std::span<const Value> example,
+                                const PerceptronRule& rule);
+
 // Shows the examples in their order, until a whole pass goes without an error. It then tells
 // `converged 1`; if it meets a limit first, `converged 0`. A single step shows the next example,
-// and tells `example <row>` and then as explainUpdate() does.
+// and tells `example <row>` and then as learnExample() does. Worker threads.
 TrainingResult trainPerceptron(Perceptron& network, const Table& table,
                                const TrainingSettings& settings, bool learnsThreshold,
                                TrainingMonitor& monitor);
 
-// `error <target - output of each unit>`, then the `weights` and the `threshold` as they now are.
-std::vector<Event> explainUpdate(const Perceptron& network, std::span<const float> errors);
-// The last two of those. The weights of one unit follow those of the one before.
+// `weights` and `threshold`. The weights of one unit follow those of the one before.
 std::vector<Event> describeWeights(const Perceptron& network);
 
 }  // namespace glia

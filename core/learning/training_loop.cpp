@@ -179,7 +179,7 @@ class Run {
       if (!areSound(weights_)) return End::diverged;
       shownShare_ = std::max(shownShare_, share);
       monitor_.report({shownShare_, recent_.take(), latestValidation_});
-      monitor_.publish(learner_.network());
+      if (plan_.publishes) monitor_.publish(learner_.network());
     }
     if (plan_.pace > 0) monitor_.pause(plan_.pace);
     if (monitor_.cancelled()) return End::cancelled;

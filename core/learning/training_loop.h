@@ -51,6 +51,7 @@ struct TrainingPlan {
   int restarts = 0;
   float goal = 0;  // a training loss below this is good enough to stop
   float pace = 0;
+  bool publishes = true;    // offers the monitor weights on the way
   bool singleStep = false;  // one update at the full rate
 
   // This plan, as a rule's defaults, with what the user has set. Either limit replaces both.

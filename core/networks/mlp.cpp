@@ -73,7 +73,7 @@ Mlp::Mlp(const Record& record)
     }
     units = layers.back().outputs();
   }
-  if (units != targets.units() || (layers.empty() && (units > 0 || !automatic))) {
+  if (units != targets.units() || layers.empty()) {
     throw Error("the stored layers do not fit the outputs");
   }
 }
@@ -120,6 +120,41 @@ void Mlp::injure(const Injury& injury) {
 void Mlp::setActivation(Activation hidden) {
   activation = hidden;
   for (int layer = 0; layer + 1 < depth(); ++layer) layers[layer].activation = hidden;
+}
+
+bool Mlp::reproduces() const {
+  return !automatic && inputs.columns() == targets.columns() &&
+         std::any_of(layers.begin(), layers.end(),
+                     [&](const Dense& layer) { return layer.inputs() < inputs.units(); });
+}
+
+Dense& Mlp::layerAt(int number) {
+  if (number < 1 || number > depth()) throw Error("the layers with links are 1 to {}", depth());
+  return layers[number - 1];
+}
+
+void Mlp::setWeights(int layer, std::span<const float> weights) {
+  Dense& links = layerAt(layer);
+  if (std::ssize(weights) != links.inputs() * links.outputs()) {
+    throw Error("{} weights for {} links", weights.size(), links.inputs() * links.outputs());
+  }
+  for (int at = 0; at < std::ssize(weights); ++at) {
+    const int unit = at / links.inputs();
+    const int input = at % links.inputs();
+    if (!links.isPruned(input, unit)) links.weights[input][unit] = weights[at];
+  }
+  fresh = false;
+}
+
+void Mlp::setBiases(int layer, std::span<const float> biases) {
+  Dense& links = layerAt(layer);
+  if (std::ssize(biases) != links.outputs()) {
+    throw Error("{} values for {} units", biases.size(), links.outputs());
+  }
+  for (int unit = 0; unit < links.outputs(); ++unit) {
+    if (!links.isPruned(links.inputs(), unit)) links.bias[0][unit] = biases[unit];
+  }
+  fresh = false;
 }
 
 void Mlp::recode(Encoding newInputs, Encoding newTargets, Random& random) {

@@ -30,7 +30,16 @@ class Mlp : public Network {
   // Its outputs are the scores of classes: the net sums of the last layer, whatever its activation.
   bool classifies() const { return targets.isLabel(); }
   int depth() const { return static_cast<int>(layers.size()); }
+  // It narrows and widens again to the size of its input: examples may be their own targets.
+  bool reproduces() const;
+
   void setActivation(Activation hidden);
+  // The links into a layer, counted from 1. These three throw an Error for what does not fit.
+  Dense& layerAt(int number);
+  // One unit after another. Pruned links stay at zero.
+  void setWeights(int layer, std::span<const float> weights);
+  void setBiases(int layer, std::span<const float> biases);
+
   // Takes on new encodings. The end layers are resized to match, and keep the weights of every
   // unit that means what it did. Without layers, or other columns if `automatic`, it is built anew.
   void recode(Encoding newInputs, Encoding newTargets, Random& random);

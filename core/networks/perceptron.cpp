@@ -14,9 +14,16 @@ Perceptron::Perceptron(int inputCount, int outputCount, Random& random) {
 }
 
 Perceptron::Perceptron(const Record& record) : Mlp(record) {
-  if (depth() != 1 || layer().activation != Activation::step || automatic) {
+  if (depth() != 1 || layer().activation != Activation::step) {
     throw Error("the stored perceptron is not one layer of threshold units");
   }
+}
+
+void Perceptron::setThresholds(std::span<const float> thresholds) {
+  std::vector<float> biases;
+  for (const float threshold : thresholds) biases.push_back(-threshold);
+  if (biases.size() == 1) biases.assign(layer().outputs(), -thresholds[0]);
+  setBiases(1, biases);
 }
 
 void Perceptron::randomize(Random& random) {
@@ -25,7 +32,7 @@ void Perceptron::randomize(Random& random) {
     for (int input = 0; input < layer().inputs(); ++input) {
       layer().weights[input][unit] = random.uniform(-0.5F, 0.5F);
     }
-    setThreshold(unit, random.uniform(-0.5F, 0.5F));
+    layer().bias[0][unit] = random.uniform(-0.5F, 0.5F);
   }
   fresh = true;
   stepsTaken = 0;

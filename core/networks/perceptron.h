@@ -19,7 +19,8 @@ class Perceptron : public Mlp {
   Dense& layer() { return layers[0]; }
   const Dense& layer() const { return layers[0]; }
   float threshold(int unit) const { return 0 - layer().bias[0][unit]; }
-  void setThreshold(int unit, float threshold) { layer().bias[0][unit] = -threshold; }
+  // One for each unit, or one for all.
+  void setThresholds(std::span<const float> thresholds);
 };
 
 }  // namespace glia

@@ -2,13 +2,25 @@
 #include "tools/cli/commands.h"
 
 #include <filesystem>
+#include <fstream>
 
 #include "core/formats/file.h"
 #include "core/formats/midi_folder.h"
 #include "core/formats/model_file.h"
 #include "tools/cli/music_commands.h"
+#include "tools/cli/table_commands.h"
 
 namespace glia::cli {
+
+namespace {
+
+bool isModelFile(const std::string& path) {
+  std::string start(4, ' ');
+  std::ifstream(path, std::ios::binary).read(start.data(), 4);
+  return extensionOf(path) == ".glia" || (start == "GLIA" && extensionOf(path) != ".csv");
+}
+
+}  // namespace
 
 std::string libraryFolder() {
   const auto prefix = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
@@ -27,21 +39,25 @@ void writeModel(const std::string& path, const Record& model) {
 
 void train(const Options& options) {
   if (holdsMidi(options.data.front())) return trainOnMidi(options);
-  throw Error("{}: neither MIDI nor a table", options.data.front());
+  trainOnTable(options);
 }
 
 Report evaluate(const Options& options) {
   const Record model = readModel(options.model);
   if (model.text("kind") == "music") return evaluateMusic(model, options);
+  if (isFeedForward(model)) return evaluateOnTable(model, options);
   throw Error("{}: a {} model has no score", options.model, model.text("kind"));
 }
 
-Report inspect(const std::string& path) {
+Report inspect(const Options& options) {
+  const std::string& path = options.data.front();
   if (isMidiPath(path)) return inspectMidi(path);
+  if (!isModelFile(path)) return inspectTable(path, options.table);
   const Record model = readModel(path);
   Report report;
   report.set("kind", model.text("kind"));
   if (model.text("kind") == "music") describeMusicModel(model, report);
+  if (isFeedForward(model)) describeFeedForward(model, report);
   return report;
 }
 

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "core/formats/table_file.h"
 #include "core/learning/settings.h"
+#include "core/math/activation.h"
 #include "tools/cli/report.h"
 
 namespace glia::cli {
@@ -17,6 +19,9 @@ struct Options {
   std::string model;
   std::string output;
   TrainingSettings settings;
+  TableOptions table;
+  std::vector<int> hidden;
+  std::optional<Activation> activation;
   bool scratch = false;
   bool json = false;
   int notes = 500;
@@ -36,7 +41,7 @@ void writeModel(const std::string& path, const Record& model);
 // Each of these chooses by the kind of data or model.
 void train(const Options& options);
 Report evaluate(const Options& options);
-Report inspect(const std::string& path);
+Report inspect(const Options& options);
 
 void render(const Options& options);
 

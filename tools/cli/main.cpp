@@ -4,6 +4,7 @@
 
 #include "tools/cli/commands.h"
 #include "tools/cli/music_commands.h"
+#include "tools/cli/table_commands.h"
 
 namespace glia::cli {
 namespace {
@@ -46,6 +47,38 @@ void addSettings(CLI::App& command, Options& options) {
   addChoice(command, "--task", settings.task, "auto, classify or regress");
 }
 
+void addTableOptions(CLI::App& command, TableOptions& table) {
+  auto& group = *command.add_option_group("Tables");
+  const auto addNames = [&](const char* flag, std::vector<std::string>& names, const char* help) {
+    group.add_option(flag, names, help)->delimiter(',')->allow_extra_args(false);
+  };
+  addNames("--inputs", table.choice.inputs, "The columns to take as inputs, as a,b,c");
+  addNames("--targets", table.choice.targets, "The columns to take as targets (the last)");
+  addNames("--categories", table.categories, "Columns of classes, even if they hold numbers");
+  group.add_option("--header", table.header, "1 if there is a row of names, 0 if not");
+  group.add_option_function<std::string>(
+      "--decimal", [&](const std::string& word) { table.decimal = fromName<Decimal>(word); },
+      "What marks a fraction: point or comma");
+  group
+      .add_option_function<std::vector<int>>(
+          "--size",
+          [&](const std::vector<int>& size) {
+            table.imageWidth = size[0], table.imageHeight = size[1];
+          },
+          "The width and height to bring images to")
+      ->expected(2)
+      ->check(CLI::Range(1, 1000));
+}
+
+void addPredict(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("predict", "Answer each row of a table, as CSV");
+  command.add_option("model", options.model, "A .glia file")->required();
+  command.add_option("data", options.data, "The table")->required()->expected(1);
+  command.add_option("-o,--output", options.output, "The file to write (standard output)");
+  addTableOptions(command, options.table);
+  command.callback([&] { predict(options); });
+}
+
 void addTrain(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("train", "Train a music model on MIDI, or an MLP on a table");
   command.add_option("data", options.data, "Files or folders")->required();
@@ -54,6 +87,12 @@ void addTrain(CLI::App& app, Options& options) {
   auto* scratch = command.add_flag("--scratch", options.scratch, "Ignore the shipped weights");
   command.add_option("--from", options.model, "A music model to go on from")->excludes(scratch);
   addSettings(command, options);
+  command.add_option("--hidden", options.hidden, "The sizes of an MLP's hidden layers, as 32,32")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(atLeast(0));
+  addChoice(command, "--activation", options.activation, "tanh, sigmoid, relu, linear or step");
+  addTableOptions(command, options.table);
   command.callback([&] { train(options); });
 }
 
@@ -68,6 +107,7 @@ void addEval(CLI::App& app, Options& options) {
   command.add_option("data", options.data, "Files or folders")->required();
   command.add_flag("--json", options.json, "Print JSON");
   addMemory(command, options);
+  addTableOptions(command, options.table);
   command.callback([&] { evaluate(options).print(options.json); });
 }
 
@@ -87,7 +127,8 @@ void addInspect(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("inspect", "Describe a MIDI file, a table or a model");
   command.add_option("file", options.data, "The file")->required()->expected(1);
   command.add_flag("--json", options.json, "Print JSON");
-  command.callback([&] { inspect(options.data.front()).print(options.json); });
+  addTableOptions(command, options.table);
+  command.callback([&] { inspect(options).print(options.json); });
 }
 
 void addRender(CLI::App& app, Options& options) {
@@ -110,6 +151,7 @@ int run(int count, char** words) {
   addTrain(app, options);
   addEval(app, options);
   addGenerate(app, options);
+  addPredict(app, options);
   addInspect(app, options);
   addRender(app, options);
   try {

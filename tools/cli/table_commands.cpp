@@ -1,0 +1,120 @@
+// The program's commands for tables.
+#include "tools/cli/table_commands.h"
+
+#include <cstdio>
+
+#include "core/error.h"
+#include "core/formats/model_file.h"
+#include "core/formats/tables/readers.h"
+#include "core/learning/mlp_training.h"
+#include "core/networks/perceptron.h"
+#include "tools/cli/progress_bar.h"
+
+namespace glia::cli {
+
+bool isFeedForward(const Record& model) {
+  return model.text("kind") == "mlp" || model.text("kind") == "perceptron";
+}
+
+std::unique_ptr<Mlp> feedForwardOf(const Record& model) {
+  if (model.text("kind") == "perceptron") {
+    return std::make_unique<Perceptron>(networkOf(model, "perceptron"));
+  }
+  return std::make_unique<Mlp>(networkOf(model, "mlp"));
+}
+
+Table readTables(const std::vector<std::string>& paths, TableOptions options, const Mlp* network) {
+  if (network) {
+    options.like = columnsOf(network->inputs, network->targets);
+    options.likeInputs = network->inputs.columns();
+  }
+  Table all;
+  for (const auto& path : paths) {
+    const TableReading reading = readTable(path, options);
+    for (const auto& problem : reading.problems) warn(problem);
+    try {
+      all.append(reading.table);
+    } catch (const Error& error) {
+      throw Error("{}: {}", path, error.what());
+    }
+    options.like = all.allColumns();
+    options.likeInputs = all.inputs();
+  }
+  return all;
+}
+
+void trainOnTable(const Options& options) {
+  const Table table = readTables(options.data, options.table);
+  TableOptions same = options.table;
+  same.like = table.allColumns();
+  same.likeInputs = table.inputs();
+  const Table validation = readTables(options.validation, same);
+
+  std::vector<int> sizes = options.hidden;
+  if (!sizes.empty()) {
+    std::erase(sizes, 0);
+    sizes.insert(sizes.begin(), table.inputs());
+    sizes.push_back(std::max(table.targets(), 1));
+  }
+  Random random(options.settings.seed.value_or(1));
+  Mlp network(sizes, options.activation, random);
+  {
+    ProgressBar bar;
+    trainMlp(network, table, options.settings, bar, validation);
+  }
+  writeModel(options.output, modelRecord(network, options.settings));
+}
+
+Report evaluateOnTable(const Record& model, const Options& options) {
+  const auto network = feedForwardOf(model);
+  const Score score =
+      glia::evaluate(*network, readTables(options.data, options.table, network.get()));
+  Report report;
+  report.set("rows", static_cast<double>(score.rows));
+  if (score.accuracy) report.set("accuracy", *score.accuracy);
+  if (score.rmse) report.set("rmse", *score.rmse);
+  return report;
+}
+
+void predict(const Options& options) {
+  const auto network = feedForwardOf(readModel(options.model));
+  TableOptions reading = options.table;
+  reading.like = columnsOf(network->inputs);
+  reading.likeInputs = network->inputs.columns();
+  const TableReading asked = readTable(options.data.front(), reading);
+  // Every later answer would stand beside the wrong row.
+  if (asked.leftOut > 0) throw Error("{}", asked.problems[0]);
+  const Table answers = glia::predict(*network, asked.table);
+  if (!options.output.empty()) return writeTable(options.output, answers);
+  const std::string text = encodeCsv(answers, ',');
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error("cannot write the answers");
+  }
+}
+
+Report inspectTable(const std::string& path, const TableOptions& options) {
+  const Table table = readTables({path}, options);
+  const int last = table.columns() - 1;
+  const bool labelled = table.targets() == 1 && table.column(last).categorical;
+  Report report;
+  report.set("rows", static_cast<double>(table.rows()));
+  report.set("inputs", table.inputs());
+  report.set("outputs", table.targets());
+  report.set("labels", (labelled ? table.categories(last, maxCategories) : Vocabulary()).words());
+  std::vector<std::string> names;
+  for (const Column& column : table.allColumns()) names.push_back(column.name);
+  if (!names.back().empty()) report.set("columns", names);
+  return report;
+}
+
+void describeFeedForward(const Record& model, Report& report) {
+  const auto network = feedForwardOf(model);
+  const std::vector<int> sizes = network->layerSizes();
+  report.set("layers", std::vector<double>(sizes.begin(), sizes.end()));
+  report.set("links", static_cast<double>(network->links()));
+  report.set("inputs", network->inputs.columns());
+  report.set("outputs", network->targets.columns());
+  if (network->classifies()) report.set("labels", network->targets.fields()[0].categories.words());
+}
+
+}  // namespace glia::cli
