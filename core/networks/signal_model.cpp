@@ -9,8 +9,8 @@
 namespace glia {
 namespace {
 
-constexpr float largestUnit = 1e12F;  // no sum of these overflows
-constexpr float largestSample = 3e38F;
+constexpr float largestUnit = 1e12F;    // no sum of these overflows
+constexpr float largestSample = 1e30F;  // leaves room for resampling
 
 int widthOf(const SignalModel& model) {
   int width = 0;

@@ -9,6 +9,7 @@ namespace glia {
 namespace {
 
 constexpr int maxSamples = SignalRunner::maxSamples;
+constexpr float largestResampled = 1e30F;
 
 inline void copyChannels(ConstView from, View to) {
   const int shared = std::min(from.rows, to.rows);
@@ -44,6 +45,11 @@ bool SignalVoice::takeState(const SignalVoice& other) {
   return true;
 }
 
+bool SignalVoice::takeFault() {
+  const bool inModel = runner.takeFault();
+  return std::exchange(fault_, false) || inModel;
+}
+
 void SignalVoice::reset() {
   runner.reset();
   toModel_.reset();
@@ -58,6 +64,7 @@ ConstView SignalVoice::process(ConstView input, const SignalControls& controls) 
   }
   const View channels = hostInput_.view().columnRange(0, input.columns);
   copyChannels(input, channels);
+  fault_ |= !kernels().rescale({.low = -largestResampled, .high = largestResampled}, channels);
   toModel_.write(channels);
   while (const int count = std::min(toModel_.available(), maxSamples)) {
     toModel_.read(runner.input(count));
@@ -116,8 +123,8 @@ void SignalPlayer::process(ConstView input, View output) {
 }
 
 bool SignalPlayer::takeFault() {
-  const bool earlier = voices_[1 - latest_].runner.takeFault();
-  return voices_[latest_].runner.takeFault() || earlier;
+  const bool earlier = voices_[1 - latest_].takeFault();
+  return voices_[latest_].takeFault() || earlier;
 }
 
 }  // namespace glia

@@ -17,6 +17,7 @@ class SignalVoice {
   // Goes on from where `other` is, if they have one shape and rate. Returns whether they have.
   bool takeState(const SignalVoice& other);
   void reset();
+  bool takeFault();
   // Inputs that the model lacks are ignored, and those that `input` lacks are 0.
   ConstView process(ConstView input, const SignalControls& controls);
 
@@ -29,6 +30,7 @@ class SignalVoice {
   Format format_;
   Resampler toModel_, toHost_;
   Matrix hostInput_, hostOutput_;
+  bool fault_ = false;
 };
 
 class SignalPlayer {

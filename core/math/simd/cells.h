@@ -47,7 +47,7 @@ GLIA_INLINE void gruGates(const Units& at) {
   if constexpr (Saves) at.save(reset, update, fresh, recalled);
 }
 
-inline void gruForward(const CellStep& step) {
+[[gnu::flatten]] inline void gruForward(const CellStep& step) {
   forEachVector(step, [](const Units& at) { gruGates<true>(at); });
 }
 
@@ -82,7 +82,7 @@ GLIA_INLINE void lstmGates(const Units& at) {
   if constexpr (Saves) at.save(input, forget, fresh, output);
 }
 
-inline void lstmForward(const CellStep& step) {
+[[gnu::flatten]] inline void lstmForward(const CellStep& step) {
   forEachVector(step, [](const Units& at) { lstmGates<true>(at); });
 }
 

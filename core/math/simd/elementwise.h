@@ -28,7 +28,7 @@ inline void clearPadding(const View values) {
   }
 }
 
-inline void activate(Activation activation, const View& values) {
+[[gnu::flatten, gnu::noinline]] inline void activate(Activation activation, const View& values) {
   const Vector zero(0);
   switch (activation) {
     case Activation::step:
