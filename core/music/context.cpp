@@ -32,13 +32,13 @@ void Context::reset(Tick origin, int barTicks) {
   barTicks_ = barTicks;
   chordSize_ = chordSizeBefore_ = partSize_ = copied_ = exactOnsets_ = 0;
   alwaysExact_ = true;
-  pace_ = 0;
+  pace_ = staleness_ = 0;
   for (auto& pitches : recent_) pitches.fill(unknown);
   lines_.fill({});
   sounding_.clear();
   chord_.clear();
   chordBefore_.clear();
-  times_ = parts_ = {};
+  times_ = parts_ = lags_ = {};
   pitches_ = durations_ = velocities_ = {};
 }
 
@@ -81,6 +81,8 @@ const Tally& Context::tally(Field field, int part) const {
       return durations_[part];
     case Field::velocity:
       return velocities_[part];
+    case Field::lag:
+      return lags_;
     default:
       return none_;
   }
@@ -90,6 +92,7 @@ void Context::count(const Token& token, int change) {
   const int part = token[Field::part];
   times_[token[Field::time]] += change;
   parts_[part] += change;
+  lags_[token[Field::lag]] += change;
   pitches_[part][token[Field::pitch]] += change;
   if (token[Field::duration] != unknown) durations_[part][token[Field::duration]] += change;
   velocities_[part][token[Field::velocity]] += change;
@@ -158,6 +161,12 @@ void Context::findCopy() {
     longest = std::max<int>(longest, precedent.length);
   }
   copied_ = longest < Memory::longestMatch ? longest : std::clamp(copied_ + 1, longest, 1 << 30);
+  staleness_ += 0.01F * ((copied_ >= longCopy ? 1.0F : 0.0F) - staleness_);
+}
+
+int Context::copiedPitch(const Token& next) const {
+  if (copied_ < longCopy) return unknown;
+  return Votes(memory_, Viewpoint::notes, entryOf(next), Field::pitch, 0).favourite();
 }
 
 bool Context::release(int pitch, int part, int durationClass) {

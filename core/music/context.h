@@ -37,6 +37,10 @@ class Context {
   int barTicks() const { return barTicks_; }
   int chordSize() const { return chordSize_; }  // notes at the last onset
   int copiedLength() const { return copied_; }
+  // The share of the last hundred notes or so that were part of a long copy.
+  float staleness() const { return staleness_; }
+  // The pitch that would carry a long copy on, or unknown.
+  int copiedPitch(const Token& next) const;
   int exactOnsets() const { return exactOnsets_; }  // in a row, up to the last
   bool alwaysExact() const { return alwaysExact_; }
   float pace() const { return pace_; }  // the mean log2 of recent gaps, in ticks
@@ -45,6 +49,7 @@ class Context {
  private:
   static constexpr int voicesPerPart = 4;
   static constexpr int tallyWindow = 255;
+  static constexpr int longCopy = 8;
 
   // The notes that are the highest, second highest... of their part at their onsets.
   struct Line {
@@ -86,6 +91,7 @@ class Context {
   int chordSizeBefore_ = 0;
   int partSize_ = 0;  // notes of the last part at the last onset
   int copied_ = 0;
+  float staleness_ = 0;
   int exactOnsets_ = 0;
   bool alwaysExact_ = true;
   float pace_ = 0;
@@ -93,7 +99,7 @@ class Context {
   std::array<Line, channelCount * voicesPerPart> lines_;
   ShortList<Sounding, 24> sounding_;
   ShortList<int8_t, 8> chord_, chordBefore_;  // the pitches at the last two onsets
-  Tally times_{}, parts_{}, none_{};
+  Tally times_{}, parts_{}, lags_{}, none_{};
   std::array<Tally, channelCount> pitches_{}, durations_{}, velocities_{};
 };
 

@@ -9,7 +9,7 @@
 namespace glia {
 namespace {
 
-constexpr size_t longestPassage = 2048;
+constexpr size_t longestPassage = 512;
 // A smaller corpus has no notes to spare, and gets a short training that needs no watching.
 constexpr size_t fewNotes = 2000;
 constexpr float usualValidation = 0.08F;
@@ -48,10 +48,13 @@ std::vector<Passage> cutShort(const std::vector<Passage>& passages) {
   return cut;
 }
 
-// Whole passages where there are many. Otherwise the end of each, so that no piece goes unlearned.
+// Whole pieces where there are many. Otherwise the end of each, so that no piece goes unlearned.
 void holdOut(MusicLesson& lesson, float share, size_t mostNotes, Random& random) {
   std::vector<Passage>& training = lesson.training;
-  if (training.size() < 50) {
+  const size_t all = lesson.notes();
+  share = std::min(share, static_cast<float>(mostNotes) / static_cast<float>(all));
+  const auto isLarge = [=](const Passage& passage) { return passage.size() > share * all; };
+  if (training.size() < 50 || std::any_of(training.begin(), training.end(), isLarge)) {
     for (Passage& passage : training) {
       const size_t notes = std::min<size_t>(share * passage.size(), passage.size() - 1);
       if (notes == 0) continue;
@@ -61,8 +64,8 @@ void holdOut(MusicLesson& lesson, float share, size_t mostNotes, Random& random)
     return;
   }
   random.shuffle(training);
-  const size_t wanted = std::min<size_t>(share * lesson.notes(), mostNotes);
-  for (size_t notes = 0; notes < wanted && training.size() > 1; training.pop_back()) {
+  
+  for (size_t notes = 0; notes < share * all && training.size() > 1; training.pop_back()) {
     lesson.validation.push_back(training.back());
     notes += training.back().size();
   }
@@ -136,17 +139,21 @@ TrainingResult trainMusic(MusicModel& model, const Corpus& corpus, const Trainin
   const bool few = corpus.noteCount() < fewNotes;
   Random random(settings.seed.value_or(1));
 
-  MusicLesson lesson{.training = cutShort(pieces),
-                     .validation = cutShort(library.add(validation)),
+  // The more notes there are, the less a model can learn them by heart.
+  const float scarcity = std::clamp(80'000.0F / corpus.noteCount(), 0.2F, 1.0F);
+  MusicLesson lesson{.training = pieces, .validation = library.add(validation),
                      .streams = std::clamp(settings.batch.value_or(few ? 8 : 16), 1, mostStreams),
-                     .dropout = settings.dropout.value_or(0.3F),
-                     .optimizer = optimizerWith(settings.decay.value_or(0.2F)),
+                     .dropout = settings.dropout.value_or(0.3F * scarcity),
+                     .optimizer = optimizerWith(settings.decay.value_or(0.3F * scarcity)),
                      .seed = random.bits()};
   lesson.optimizer.kind = settings.optimizer.value_or(OptimizerKind::adam);
   const float share = settings.validation.value_or(few ? 0 : usualValidation);
   if (lesson.validation.empty() && share > 0) {
     holdOut(lesson, share, settings.validation ? SIZE_MAX : mostValidationNotes, random);
   }
+
+  lesson.training = cutShort(lesson.training);
+  lesson.validation = cutShort(lesson.validation);
 
   const TrainingPlan usual = planFor(lesson, model.style.parts != 0);
   TrainingPlan plan = usual.overriddenBy(settings);

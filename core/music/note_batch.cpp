@@ -7,6 +7,19 @@
 namespace glia {
 namespace {
 
+// A note just ahead of a bar line belongs to the bar after it.
+Tick barLineOf(const Passage& passage, size_t index) {
+  const Tick onset = passage.piece[index].onset + (index > 0 ? maxLag : 0);
+  return onset - wrap(onset, passage.barTicks);
+}
+
+size_t startOfBar(const Passage& passage, size_t index) {
+  const Tick line = barLineOf(passage, index);
+  const size_t earliest = index - std::min(index, Passage::lead);
+  while (index > earliest && barLineOf(passage, index - 1) == line) --index;
+  return index;
+}
+
 void spread(const auto& symbols, auto& columns, int row) {
   for (int slot = 0; slot < symbols.rows.size(); ++slot) columns[slot][row] = symbols.rows[slot];
 }
@@ -55,6 +68,14 @@ NoteFeeder::Variation NoteFeeder::vary(const Passage& passage) {
   return variation;
 }
 
+// A riff or a fill is mostly read as the sequel to the last passage. A folder may hold more of
+// them than of whole pieces, and a model that began as they do would play one endless fill.
+bool NoteFeeder::followsOn(const Stream& stream, const Passage& passage) {
+  const bool brief = passage.piece.back().onset <= 4 * passage.barTicks + beatTicks;
+  return endless_ && brief && passage.barTicks == stream.context.barTicks() &&
+         stream.context.noteCount() > 0 && random_.chance(0.9F);
+}
+
 bool NoteFeeder::startPassage(Stream& stream) {
   if (next_ == passages_.size()) {
     if (!endless_) return false;
@@ -63,14 +84,21 @@ bool NoteFeeder::startPassage(Stream& stream) {
   }
   const bool first = stream.rest.piece.empty();
   Passage& passage = stream.rest = passages_[next_++];
+  if (followsOn(stream, passage)) {
+    const Tick end = stream.context.lastOnset() + 1;
+    stream.delay = end + wrap(-end, passage.barTicks);
+    return true;
+  }
+  stream.delay = 0;
   if (endless_) {
     stream.variation = vary(passage);
     // Or the streams would read a small corpus in unison.
     if (first && &stream != streams_.data()) passage.begin += random_.below(passage.size());
   }
-  const size_t from = passage.begin - std::min(passage.begin, Passage::lead);
-  const Tick onset = passage.piece[from].onset;
-  stream.context.reset(onset - wrap(onset, passage.barTicks), passage.barTicks);
+  size_t from = passage.begin - std::min(passage.begin, Passage::lead);
+  // Long pieces have few openings, and a model has to know how to begin with nothing to remember.
+  if (endless_ && random_.chance(0.6F)) from = passage.begin = startOfBar(passage, passage.begin);
+  stream.context.reset(barLineOf(passage, from), passage.barTicks);
   for (size_t index = from; index < passage.begin; ++index) stream.context.add(take(stream, index));
   return true;
 }
@@ -78,6 +106,7 @@ bool NoteFeeder::startPassage(Stream& stream) {
 Token NoteFeeder::take(Stream& stream, size_t index) {
   Token token = stream.rest.piece[index];
   const Variation& variation = stream.variation;
+  token.onset = std::max(token.onset + stream.delay, stream.context.lastOnset());
   token.set(Field::time, timeClass(stream.context.lastOnset(), token.onset));
   if (!token.isDrum()) {
     const int pitch = token[Field::pitch] + variation.transposition;
@@ -106,8 +135,9 @@ int NoteFeeder::fill(NoteBatch& batch) {
   for (int number = 0; number < batch.streams; ++number) {
     Stream& stream = streams_[number];
     for (int row = number; row < batch.rows(); row += batch.streams) {
-      batch.starts[row] = stream.rest.size() == 0;
-      if (stream.rest.size() > 0 || startPassage(stream)) {
+      const bool ended = stream.rest.size() == 0;
+      if (!ended || startPassage(stream)) {
+        batch.starts[row] = ended && stream.delay == 0;
         fillRow(stream, batch, row);
         ++notes;
       } else {

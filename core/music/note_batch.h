@@ -58,9 +58,11 @@ class NoteFeeder {
     Context context;
     Passage rest;
     Variation variation;
+    Tick delay = 0;  // of a passage that follows on from the last
   };
 
   bool startPassage(Stream& stream);
+  bool followsOn(const Stream& stream, const Passage& passage);
   Variation vary(const Passage& passage);
   Token take(Stream& stream, size_t index);
   void fillRow(Stream& stream, NoteBatch& batch, int row);

@@ -2,6 +2,7 @@
 #include "core/music/shaping.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace glia {
 namespace {
@@ -76,6 +77,22 @@ void Shaping::leanPitch(const Token& next, Distribution& scores) const {
   }
 }
 
+// The longer a repeat has run, the surer any good model is of it, and it would never end. So stale
+// music gets a least chance of another pitch. That costs a true repeat little, unlike a penalty.
+void Shaping::breakLoop(const Token& next, Distribution& scores) const {
+  const float weariness = std::clamp((context.staleness() - 0.6F) / 0.3F, 0.0F, 1.0F);
+  const float chance = 0.4F * weariness * std::clamp(2 - 2 * steering.memory, 0.0F, 1.0F);
+  if (chance == 0 || next[Field::time] == 0) return;
+  const int copy = context.copiedPitch(next);
+  if (copy == unknown) return;
+  const float score = std::exchange(scores[copy], -4 * strongRule);
+  const float best = *std::max_element(scores.begin(), scores.end());
+  float others = 0;
+  for (const float other : scores) others += std::exp(other - best);
+  const float most = best + std::log(others * (1 - chance) / chance);
+  scores[copy] = score - most < weakRule / 2 ? std::min(score, most) : score;
+}
+
 void Shaping::leanLag(Distribution& scores) const {
   const float penalty = steering.grid > 0 ? rule : keepsExact() ? unheardOf : 0;
   for (int lag = 1; lag <= maxLag; ++lag) scores[lag] -= penalty;
@@ -93,6 +110,7 @@ void Shaping::apply(Field field, const Token& next, Distribution& probabilities)
   if (field == Field::time) leanTime(scores);
   if (field == Field::part) leanPart(scores);
   if (field == Field::pitch) leanPitch(next, scores);
+  if (field == Field::pitch) breakLoop(next, scores);
   if (field == Field::lag) leanLag(scores);
   kernels().softmax({scores.data(), 1, classes, maxClasses});
   probabilities = scores;

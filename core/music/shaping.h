@@ -19,6 +19,7 @@ struct Shaping {
   void leanTime(Distribution& scores) const;
   void leanPart(Distribution& scores) const;
   void leanPitch(const Token& next, Distribution& scores) const;
+  void breakLoop(const Token& next, Distribution& scores) const;
   void leanLag(Distribution& scores) const;
   bool keepsExact() const;
 };

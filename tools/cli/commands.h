@@ -27,6 +27,9 @@ struct Options {
   int notes = 500;
   float temperature = 1;
   float memory = 0.5F;
+  int copies = 0;
+  float performedShare = 0;
+  std::vector<std::string> drums;
   std::string patch;
   std::vector<std::string> messages;
   int sampleRate = 48'000;

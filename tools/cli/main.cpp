@@ -123,6 +123,17 @@ void addGenerate(CLI::App& app, Options& options) {
   command.callback([&] { generate(options); });
 }
 
+void addArrange(CLI::App& app, Options& options) {
+  auto& command = *app.add_subcommand("arrange", "Recast scores in other textures, to train on");
+  command.add_option("data", options.data, "MIDI files or folders")->required();
+  command.add_option("-o,--output", options.output, "A new folder to fill")->required();
+  command.add_option("--copies", options.copies, "Arrangements of each piece (0)")->check(CLI::Range(0, 1000));
+  command.add_option("--performed", options.performedShare, "Share of them with human timing (0)")->check(CLI::Range(0.0, 1.0));
+  command.add_option("--drums", options.drums, "Drum pieces that may join them");
+  addSeed(command, options);
+  command.callback([&] { arrange(options); });
+}
+
 void addInspect(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("inspect", "Describe a MIDI file, a table or a model");
   command.add_option("file", options.data, "The file")->required()->expected(1);
@@ -152,6 +163,7 @@ int run(int count, char** words) {
   addEval(app, options);
   addGenerate(app, options);
   addPredict(app, options);
+  addArrange(app, options);
   addInspect(app, options);
   addRender(app, options);
   try {

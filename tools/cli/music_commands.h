@@ -14,6 +14,7 @@ Corpus readCorpus(const std::vector<std::string>& paths);
 void trainOnMidi(const Options& options);
 Report evaluateMusic(const Record& model, const Options& options);
 void generate(const Options& options);
+void arrange(const Options& options);
 Report inspectMidi(const std::string& path);
 void describeMusicModel(const Record& model, Report& report);
 

@@ -1,0 +1,40 @@
+// What the music benchmarks share.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <optional>
+
+#include "core/formats/file.h"
+#include "core/formats/midi_folder.h"
+#include "core/formats/model_file.h"
+#include "core/music/composing.h"
+#include "core/music/music_training.h"
+#include "tests/support/files.h"
+
+namespace glia::test {
+
+// Skips the benchmark, and gives nothing, where the data is absent.
+inline std::optional<Corpus> sharedCorpus(benchmark::State& state, std::string_view name) {
+  if (std::filesystem::exists(sharedData(name))) return readMidi(sharedData(name).string()).corpus;
+  state.SkipWithError("no data");
+  return {};
+}
+
+inline MusicModel shippedModel(std::string_view name) {
+  const auto path = sourceFolder() / "patches/models" / (std::string(name) + ".glia");
+  return MusicModel(networkOf(parseFile(path.string(), decodeRecord), MusicModel::kindName));
+}
+
+double secondsFor(auto&& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+inline void runOnce(benchmark::internal::Benchmark* benchmark) {
+  benchmark->Iterations(1)->Unit(benchmark::kSecond);
+}
+
+}  // namespace glia::test
