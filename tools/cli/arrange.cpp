@@ -74,7 +74,7 @@ void arrange(const Options& options) {
   for (const Piece& piece : pieces) {
     write(piece);
     for (int copy = 0; copy < options.copies; ++copy) {
-      const Piece score = rearranged(piece, beats, random);
+      const Piece score = rearranged(piece, beats, options.band, random);
       write(random.chance(options.performedShare) ? performed(score, random) : score);
     }
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -123,9 +124,11 @@ void addBrokenChords(const Piece& source, Piece& piece, Random& random) {
     const std::vector<int> harmony = harmonyAt(source, index * step, step);
     for (int place = 0; !harmony.empty() && place * gap < step - slack; ++place) {
       const size_t voice = figure[place % figure.size()];
-      const int pitch = voice == 0 ? harmony[0] - drop : harmony[std::min(voice, harmony.size() - 1)];
+      const int pitch =
+          voice == 0 ? harmony[0] - drop : harmony[std::min(voice, harmony.size() - 1)];
       const double beats = pedalled ? step - place * gap : gap;
-      piece.notes.push_back(noteOf(index * step + place * gap, beats, pitch, velocity, chordChannel));
+      piece.notes.push_back(
+          noteOf(index * step + place * gap, beats, pitch, velocity, chordChannel));
     }
   }
 }
@@ -138,29 +141,44 @@ void addDrums(const Piece& drums, Piece& piece) {
       const double beat = std::round(note.beat * 4) / 4;
       if (beat >= span || round * span + beat >= piece.beats) break;
       if (note.velocity < 40) continue;
-      piece.notes.push_back(noteOf(round * span + beat, 0.25, note.pitch, note.velocity, drumChannel));
+      piece.notes.push_back(
+          noteOf(round * span + beat, 0.25, note.pitch, note.velocity, drumChannel));
     }
   }
+}
+
+void shuffleChannels(Piece& piece, Random& random) {
+  std::array<uint8_t, channelCount> channels{};
+  std::iota(channels.begin(), channels.end(), 0);
+  random.shuffle(channels);
+  std::swap(channels[drumChannel], *std::find(channels.begin(), channels.end(), drumChannel));
+  for (Note& note : piece.notes) note.channel = channels[note.channel];
 }
 
 void dropDoubles(Piece& piece) {
   const auto key = [](const Note& note) { return std::tuple(note.beat, note.channel, note.pitch); };
   auto& notes = piece.notes;
   std::sort(notes.begin(), notes.end(), [&](auto& a, auto& b) { return key(a) < key(b); });
-  notes.erase(std::unique(notes.begin(), notes.end(), [&](auto& a, auto& b) { return key(a) == key(b); }), notes.end());
+  notes.erase(
+      std::unique(notes.begin(), notes.end(), [&](auto& a, auto& b) { return key(a) == key(b); }),
+      notes.end());
 }
 
 }  // namespace
 
-Piece rearranged(const Piece& piece, std::span<const Piece* const> beats, Random& random) {
+Piece rearranged(const Piece& piece, std::span<const Piece* const> beats, bool forBand,
+                 Random& random) {
   enum Texture { same, melody, chords, broken, band };
-  const Texture texture = anyOf({same, same, melody, chords, chords, broken, broken, band, band}, random);
+  const Texture texture =
+      forBand ? band
+              : anyOf({same, same, melody, chords, chords, broken, broken, band, band}, random);
   Piece source = piece;
   if (texture != same && texture != band) changeMetre(source, random);
   if (random.chance(0.5F)) repeatBars(source, random);
 
   Piece result = source;
-  if (texture != same) std::erase_if(result.notes, [](const Note& note) { return note.channel != 0; });
+  if (texture != same)
+    std::erase_if(result.notes, [](const Note& note) { return note.channel != 0; });
   if (texture == chords || texture == band) addBlockChords(source, result, texture == band, random);
   if (texture == broken) addBrokenChords(source, result, random);
   if (texture == band && !beats.empty() && result.metre == Metre{}) {
@@ -171,6 +189,7 @@ Piece rearranged(const Piece& piece, std::span<const Piece* const> beats, Random
     std::erase_if(result.notes, [](const Note& note) { return note.isDrum(); });
     for (Note& note : result.notes) note.channel = 0;
   }
+  if (!forBand && random.chance(0.15F)) shuffleChannels(result, random);
   dropDoubles(result);
   result.settle();
   return result;
@@ -181,7 +200,8 @@ Piece performed(Piece piece, Random& random) {
     const double stretch = std::exp2(random.uniform(-0.5F, 1.2F));
     const double rubato = random.uniform(0, 0.2F);
     const double phrase = random.uniform(1, 3);
-    warp(piece, [=](double beat) { return stretch * (beat + rubato * phrase * std::sin(beat / phrase)); });
+    warp(piece,
+         [=](double beat) { return stretch * (beat + rubato * phrase * std::sin(beat / phrase)); });
   }
   const float unsteadiness = random.uniform(0.01F, 0.06F);
   const float touch = random.uniform(0.6F, 1.2F);

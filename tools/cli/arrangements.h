@@ -10,8 +10,9 @@
 namespace glia::cli {
 
 // A score, from a score whose melody is alone on the first channel. Any of `beats`, which are
-// drum pieces in 4/4, may join it.
-Piece rearranged(const Piece& piece, std::span<const Piece* const> beats, Random& random);
+// drum pieces in 4/4, may join it. A band is melody, bass, chords and drums.
+Piece rearranged(const Piece& piece, std::span<const Piece* const> beats, bool forBand,
+                 Random& random);
 
 // As somebody might play it: to a click or freely, with uneven timing, lengths and loudness.
 Piece performed(Piece piece, Random& random);

@@ -28,6 +28,7 @@ struct Options {
   float temperature = 1;
   float memory = 0.5F;
   int copies = 0;
+  bool band = false;
   float performedShare = 0;
   std::vector<std::string> drums;
   std::string patch;

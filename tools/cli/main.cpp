@@ -127,8 +127,11 @@ void addArrange(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("arrange", "Recast scores in other textures, to train on");
   command.add_option("data", options.data, "MIDI files or folders")->required();
   command.add_option("-o,--output", options.output, "A new folder to fill")->required();
-  command.add_option("--copies", options.copies, "Arrangements of each piece (0)")->check(CLI::Range(0, 1000));
-  command.add_option("--performed", options.performedShare, "Share of them with human timing (0)")->check(CLI::Range(0.0, 1.0));
+  command.add_option("--copies", options.copies, "Arrangements of each piece (0)")
+      ->check(CLI::Range(0, 1000));
+  command.add_option("--performed", options.performedShare, "Share of them with human timing (0)")
+      ->check(CLI::Range(0.0, 1.0));
+  command.add_flag("--band", options.band, "Only as melody, bass, chords and drums");
   command.add_option("--drums", options.drums, "Drum pieces that may join them");
   addSeed(command, options);
   command.callback([&] { arrange(options); });
