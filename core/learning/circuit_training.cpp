@@ -228,10 +228,7 @@ TrainingResult trainCircuit(Circuit& circuit, const Table& table, const Training
 
   const float smooth = learner.trainingLoss();
   makeSteps(Activation::step);
-  if (settings.singleStep || learner.trainingLoss() > smooth) {
-    makeSteps(Activation::sigmoid);
-    monitor.warn("the step neurons are now sigmoids, since a step has no slope to learn from");
-  }
+  if (settings.singleStep || learner.trainingLoss() > smooth) makeSteps(Activation::sigmoid);
   return result;
 }
 

@@ -14,7 +14,7 @@ void checkShape(const Circuit& circuit, int values);
 // in the user's units throughout, so the neurons need no scaling beside them.
 //
 // A step has no slope, so such neurons learn as sigmoids. They become steps again if the circuit
-// then does as well; otherwise they stay sigmoids, with a warning.
+// then does as well; otherwise they stay sigmoids.
 //
 // A single step tells, for each neuron that learns, `activations`, `deltas` and `changes`: its
 // number among the units, and then its output, its delta, or what was added to its weights and

@@ -2,6 +2,7 @@
 #include "core/learning/hebbian.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/error.h"
 #include "core/math/kernels.h"
@@ -64,35 +65,77 @@ bool before(std::span<const float> a, std::span<const float> b) {
   return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
 }
 
-// Sorted.
-std::vector<std::span<const float>> differentRows(ConstView patterns) {
+struct Tally {
+  std::span<const float> pattern;
+  int count = 1;
+};
+
+// Each different pattern once, sorted.
+std::vector<Tally> tallied(ConstView patterns) {
   std::vector<std::span<const float>> rows(patterns.rows);
   for (int row = 0; row < patterns.rows; ++row) rows[row] = patterns.row(row);
-
   std::sort(rows.begin(), rows.end(), before);
-  rows.erase(std::unique(rows.begin(), rows.end(), [](auto a, auto b) { return !before(a, b); }),
-             rows.end());
-  return rows;
+  std::vector<Tally> tallies;
+  for (const auto row : rows) {
+    if (tallies.empty() || before(tallies.back().pattern, row)) {
+      tallies.push_back({row});
+    } else {
+      ++tallies.back().count;
+    }
+  }
+  return tallies;
 }
 
-void reportLoad(const Hopfield& network, ConstView patterns, HopfieldRule rule,
-                TrainingMonitor& monitor) {
-  const auto different = differentRows(patterns);
+// Real patterns are more alike than random ones, and want half the capacity and room between them.
+Matrix commonest(std::vector<Tally> tallies, int units) {
+  std::stable_sort(tallies.begin(), tallies.end(),
+                   [](const Tally& a, const Tally& b) { return a.count > b.count; });
+  Matrix chosen(std::max(1, units / 4), units);
+  int count = 0;
+  for (auto tally = tallies.begin(); tally != tallies.end() && count < chosen.rows(); ++tally) {
+    bool unlike = true;
+    for (int row = 0; unlike && row < count; ++row) {
+      unlike = std::inner_product(tally->pattern.begin(), tally->pattern.end(), chosen[row], 0,
+                                  std::plus(), std::not_equal_to()) >= units / 8;
+    }
+    if (unlike) copy(asRow(tally->pattern), chosen.rowRange(count++, 1));
+  }
+  Matrix patterns(count, units);
+  copy(chosen.rowRange(0, count), patterns);
+  return patterns;
+}
+
+Hopfield learned(ConstView patterns, HopfieldRule rule, TrainingMonitor& monitor) {
+  const int units = patterns.columns;
+  if (size_t{1} * patterns.rows * units > maxMemoryValues) {
+    throw Error("{} patterns: the limit for {} units is {}", patterns.rows, units,
+                maxMemoryValues / units);
+  }
+  constexpr std::array rules{hebb, storkey, pseudoinverse, pseudoinverse};
+  Matrix weights(units, units);
+  for (int stored = 0; stored < patterns.rows; ++stored) {
+    if (monitor.cancelled()) throw Error("cancelled");
+    rules[static_cast<int>(rule)](weights, bipolar(patterns.row(stored)));
+    if (monitor.due()) monitor.report({.share = 1.0F * stored / patterns.rows});
+  }
+  if (!std::isfinite(kernels().sumOfSquares(weights))) {
+    throw Error("{} patterns are so far over the capacity that the weights overflow",
+                patterns.rows);
+  }
+  makeSymmetric(weights);
+  return {std::move(weights), patterns};
+}
+
+int countStable(const Hopfield& network, ConstView patterns, TrainingMonitor& monitor) {
   Recall recall(network);
   Random unused;
-  double stable = 0;
-  for (const auto pattern : different) {
-    if (monitor.cancelled()) return;
-    recall.cue(network, pattern);
+  int stable = 0;
+  for (const Tally& tally : tallied(patterns)) {
+    if (monitor.cancelled()) throw Error("cancelled");
+    recall.cue(network, tally.pattern);
     stable += recall.step(network, 0, unused) < 0;
   }
-  const int room = capacity(rule, network.units());
-  monitor.tell({"capacity", {1.0 * different.size(), 1.0 * room}});
-  monitor.tell({"stable", {stable}});
-  if (std::ssize(different) <= room) return;
-  monitor.tell({"overloaded", {}});
-  monitor.warn(formatted("{} patterns are over the capacity of {} units with the rule {}, about {}",
-                         different.size(), network.units(), nameOf(rule), room));
+  return stable;
 }
 
 }  // namespace
@@ -109,35 +152,37 @@ int capacity(HopfieldRule rule, int units) {
 Hopfield storePatterns(ConstView patterns, HopfieldRule rule, TrainingMonitor& monitor) {
   const int units = patterns.columns;
   checkUnitCount(units);
-  if (size_t{1} * patterns.rows * units > maxMemoryValues) {
-    throw Error("{} patterns: the limit for {} units is {}", patterns.rows, units,
-                maxMemoryValues / units);
+  const auto tallies = tallied(patterns);
+  const int different = static_cast<int>(tallies.size());
+  const int room = capacity(rule, units);
+  const bool chooses = rule == HopfieldRule::automatic && 2 * different > 3 * room;
+  const Matrix chosen = chooses ? commonest(tallies, units) : Matrix();
+  if (chooses) patterns = chosen;
+  Hopfield network = learned(patterns, rule, monitor);
+
+  monitor.tell({"capacity", {1.0 * different, 1.0 * room}});
+  monitor.tell({"stable", {1.0 * countStable(network, patterns, monitor)}});
+  if (different > room) {
+    monitor.tell({"overloaded", {}});
+    monitor.warn(formatted("{} different patterns are over the capacity of {} units, about {}: {}",
+                           different, units, room,
+                           chooses ? formatted("it has stored the commonest {}", patterns.rows)
+                                   : "recall will make mistakes"));
   }
-  constexpr std::array rules{hebb, storkey, pseudoinverse};
-  Matrix weights(units, units);
-  for (int stored = 0; stored < patterns.rows; ++stored) {
-    if (monitor.cancelled()) throw Error("cancelled");
-    rules[static_cast<int>(rule)](weights, bipolar(patterns.row(stored)));
-    if (monitor.due()) monitor.report({.share = 1.0F * stored / patterns.rows});
-  }
-  if (!std::isfinite(kernels().sumOfSquares(weights))) {
-    throw Error("{} patterns are so far over the capacity that the weights overflow",
-                patterns.rows);
-  }
-  makeSymmetric(weights);
-  Hopfield network(std::move(weights), patterns);
-  reportLoad(network, patterns, rule, monitor);
   return network;
 }
 
 Matrix joined(const Hopfield& network, const Matrix& patterns) {
   if (network.units() != patterns.columns()) return patterns;
-  const auto known = differentRows(patterns);
+  const auto known = tallied(patterns);
   const Matrix memories = network.patterns();
   std::vector<float> values;
   for (int row = 0; row < memories.rows(); ++row) {
     const auto memory = memories.row(row);
-    if (std::binary_search(known.begin(), known.end(), memory, before)) continue;
+    const auto byPattern = [](const Tally& a, const Tally& b) {
+      return before(a.pattern, b.pattern);
+    };
+    if (std::binary_search(known.begin(), known.end(), Tally{memory}, byPattern)) continue;
     values.insert(values.end(), memory.begin(), memory.end());
   }
   const std::vector<float> added = patterns.values();

@@ -7,8 +7,10 @@
 
 namespace glia {
 
-enum class HopfieldRule { hebb, storkey, pseudoinverse };
-constexpr auto namesOf(HopfieldRule) { return names("hebb", "storkey", "pseudoinverse"); }
+// The automatic rule is the pseudo-inverse. Given so many patterns that it would recall none, as
+// in a folder of drumming, it stores only the commonest that are unlike each other, and warns.
+enum class HopfieldRule { hebb, storkey, pseudoinverse, automatic };
+constexpr auto namesOf(HopfieldRule) { return names("hebb", "storkey", "pseudoinverse", "auto"); }
 
 // How many random patterns the rule can store in that many units and still recall from a cue.
 int capacity(HopfieldRule rule, int units);

@@ -4,6 +4,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/patterns.h"
 #include "tests/support/pd_host.h"
+#include "tests/support/program.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -124,6 +125,8 @@ BOOST_AUTO_TEST_CASE(memories_survive_files_patches_damage_and_further_training)
   auto& second = patch.add("glia.hopfield -k");
   const Matrix old = teach(first, 3, 60);
   first.send("write h.glia, wait");
+  BOOST_TEST(
+      contains(runGlia({"inspect", patch.folder() / "h.glia", "--json"}).output, "\"memories\""));
   second.send("read h.glia, wait");
   const Matrix added = teach(second, 2, 60, 2);
   second.send("damage 1");
@@ -134,6 +137,34 @@ BOOST_AUTO_TEST_CASE(memories_survive_files_patches_damage_and_further_training)
   second.send("clear");
   teach(second, 2, 60, 3);
   BOOST_TEST(!recalls(second, old.row(1)));
+  BOOST_TEST(takeErrors().empty());
+}
+
+BOOST_AUTO_TEST_CASE(of_far_too_many_patterns_it_keeps_the_commonest) {
+  Patch patch;
+  auto& memory = patch.add("glia.hopfield 64");
+  Random random;
+  const Matrix common = randomPatterns(5, 64, random);
+  for (int repeat = 0; repeat < 3; ++repeat) addAll(memory, common);
+  addAll(memory, randomPatterns(200, 64, random));
+  expectOneError(memory, "train, wait", "the commonest 16");
+  for (int row = 0; row < common.rows(); ++row) BOOST_TEST(recalls(memory, common.row(row)));
+}
+
+BOOST_AUTO_TEST_CASE(both_networks_learn_the_grooves_of_midi_files) {
+  Patch patch;
+  auto& midi = patch.add("glia.midi");
+  auto& memory = patch.add("glia.hopfield");
+  auto& machine = patch.add("glia.boltzmann -epochs 40");
+  for (const auto* network : {&memory, &machine}) patch.connect(midi, 0, *network);
+  midi.send("read " + escaped(sourceFolder() / "patches/tunes") + ", wait");
+  for (const auto* network : {&memory, &machine}) network->send("wait");
+  int known = 0;
+  for (int draw = 0; draw < 50; ++draw) {
+    const Pattern bar = machine.ask("bang");
+    known += answerTo(memory, bar) == bar && memory.status.last("nearest").numbers[1] == 0;
+  }
+  BOOST_TEST(known >= 40);
   BOOST_TEST(takeErrors().empty());
 }
 

@@ -7,6 +7,9 @@
 #include "core/formats/file.h"
 #include "core/formats/midi_folder.h"
 #include "core/formats/model_file.h"
+#include "core/networks/boltzmann.h"
+#include "core/networks/circuit.h"
+#include "core/networks/hopfield.h"
 #include "tools/cli/music_commands.h"
 #include "tools/cli/table_commands.h"
 
@@ -49,6 +52,28 @@ Report evaluate(const Options& options) {
   throw Error("{}: a {} model has no score", options.model, model.text("kind"));
 }
 
+void describeShape(const Network& network, Report& report) {
+  const std::vector<int> sizes = network.layerSizes();
+  report.set("layers", std::vector<double>(sizes.begin(), sizes.end()));
+  report.set("links", static_cast<double>(network.links()));
+}
+
+// The kinds that are made of single units.
+static void describeUnits(const Record& model, Report& report) {
+  const std::string& kind = model.text("kind");
+  if (kind == "circuit") describeShape(Circuit(model.record("network")), report);
+  if (kind == "hopfield") {
+    const Hopfield network(model.record("network"));
+    describeShape(network, report);
+    report.set("memories", network.memoryCount());
+  }
+  if (kind == "boltzmann") {
+    const Boltzmann machine(model.record("network"));
+    describeShape(machine, report);
+    report.set("restricted", machine.restricted());
+  }
+}
+
 Report inspect(const Options& options) {
   const std::string& path = options.data.front();
   if (isMidiPath(path)) return inspectMidi(path);
@@ -58,6 +83,7 @@ Report inspect(const Options& options) {
   report.set("kind", model.text("kind"));
   if (model.text("kind") == "music") describeMusicModel(model, report);
   if (isFeedForward(model)) describeFeedForward(model, report);
+  describeUnits(model, report);
   return report;
 }
 

@@ -8,6 +8,7 @@
 #include "core/formats/table_file.h"
 #include "core/learning/settings.h"
 #include "core/math/activation.h"
+#include "core/networks/network.h"
 #include "tools/cli/report.h"
 
 namespace glia::cli {
@@ -41,6 +42,8 @@ std::string libraryFolder();
 
 Record readModel(const std::string& path);
 void writeModel(const std::string& path, const Record& model);
+
+void describeShape(const Network& network, Report& report);
 
 // Each of these chooses by the kind of data or model.
 void train(const Options& options);

@@ -109,9 +109,7 @@ Report inspectTable(const std::string& path, const TableOptions& options) {
 
 void describeFeedForward(const Record& model, Report& report) {
   const auto network = feedForwardOf(model);
-  const std::vector<int> sizes = network->layerSizes();
-  report.set("layers", std::vector<double>(sizes.begin(), sizes.end()));
-  report.set("links", static_cast<double>(network->links()));
+  describeShape(*network, report);
   report.set("inputs", network->inputs.columns());
   report.set("outputs", network->targets.columns());
   if (network->classifies()) report.set("labels", network->targets.fields()[0].categories.words());
