@@ -23,6 +23,16 @@ std::string withEscapes(std::string_view text, std::string_view special) {
   return escaped;
 }
 
+// In a patch, a comma or a semicolon is a word of its own.
+std::string asComment(std::string_view text) {
+  std::string comment;
+  for (const char letter : text) {
+    const bool standsAlone = letter == ',' || letter == ';';
+    comment += standsAlone ? formatted(" \\{}", letter) : withEscapes({&letter, 1}, "$");
+  }
+  return comment;
+}
+
 struct Row {
   std::string form;
   std::string summary;
@@ -77,7 +87,7 @@ class ReferenceWindow {
 
   // Returns the number of lines, which Pd breaks at the last space that fits.
   int comment(int x, std::string_view text, size_t columns) {
-    boxes_ += formatted("#X text {} {} {}, f {};\n", x, y_, withEscapes(text, ",;$"), columns);
+    boxes_ += formatted("#X text {} {} {}, f {};\n", x, y_, asComment(text), columns);
     int lines = 1 + static_cast<int>(std::count(text.begin(), text.end(), ';'));
     for (; text.size() > columns; ++lines)
       text.remove_prefix(std::min(text.rfind(' ', columns - 1), columns - 1) + 1);
@@ -153,11 +163,11 @@ void update(const std::string& checkout, bool checkOnly) {
     if (readFile(path) != text)
       throw Error("{} is out of date: build the target `reference`", path);
   };
+  put(checkout + "/docs/reference.md", page());
   for (const ObjectClass& type : catalog()) {
     const std::string path = formatted("{}/help/{}-help.pd", checkout, type.name);
     put(path, parseFile(path, [&](std::string_view help) { return withReference(help, type); }));
   }
-  put(checkout + "/docs/reference.md", page());
 }
 
 }  // namespace
