@@ -35,11 +35,18 @@ endif()
 
 add_library(glia_pd_host OBJECT support/pd_host.cpp support/allocations.cpp)
 target_link_libraries(glia_pd_host PUBLIC glia_test_support libpd)
-glia_add_tests(pd glia_pd_host glia_objects)
+add_library(glia_parsers OBJECT fuzz/parsers.cpp)
+target_include_directories(glia_parsers SYSTEM PRIVATE ${BOOST_INCLUDE})
+target_link_libraries(glia_parsers PUBLIC glia_test_support)
+glia_add_tests(pd glia_pd_host glia_parsers glia_objects)
 add_dependencies(pd_tests package_folder)
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
+
+# It links only under clang, where tools/stress builds it.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE glia_parsers -fsanitize=fuzzer)
 
 add_executable(embed ../examples/embed.cpp)
 target_link_libraries(embed PRIVATE glia_objects libpd)
