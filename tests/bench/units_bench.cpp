@@ -38,7 +38,7 @@ BENCHMARK(hopfieldRecall)
     ->Args({0, 1000, 160, 3, 30})
     ->Args({0, 1000, 180, 3, 30});
 
-// Arguments: restricted, hidden units, seeds. The counters are the worst of the seeds.
+// Arguments: restricted, hidden units. The counters are the worst of the seeds.
 void boltzmannParity(State& state) {
   double variation = 0;
   double completed = 1;
@@ -146,6 +146,12 @@ BENCHMARK(grooves)
     ->Unit(benchmark::kMillisecond)
     ->DenseRange(0, 2);
 
+std::string textOf(std::span<const float> values) {
+  std::string text;
+  for (const float value : values) text += formatted("{} ", value);
+  return text;
+}
+
 // The time is that of one answer, waited for. `worst_ms` is the slowest block while the box trains,
 // answers and is damaged, with nothing waited for.
 void patternAnswer(State& state, const char* text, int size, const char* message) {
@@ -154,20 +160,21 @@ void patternAnswer(State& state, const char* text, int size, const char* message
   Random random;
   const Matrix patterns = randomPatterns(size / 10 + 2, size, random);
   const std::vector<float> cue = flipped(patterns.row(0), size / 10, random);
+
   const auto ask = [&] {
     sendTo(box.name, message, message[0] == 'l' ? cue : std::span<const float>());
   };
   box.results.muted = box.status.muted = true;
   takeWorstBlock();
   for (int row = 0; row < patterns.rows(); ++row) {
-    sendTo(box.name, "add", patterns.row(row));
+    box.send("add " + textOf(patterns.row(row)));
     advance(2);
   }
   for (const char* step : {"train", "damage 0.1", "noise 0.1", "heal"}) {
     box.send(step);
     for (int round = 0; round < 5; ++round) {
       advanceUntil([] { return false; }, 20);
-      ask();
+      box.send(message[0] == 'l' ? textOf(cue) : message);
     }
     advance(2);
   }
