@@ -15,8 +15,7 @@ constexpr size_t manyRows = 2000;  // enough to spare some for validation, and t
 constexpr size_t maxUnrolledValues = size_t{1} << 28;
 constexpr int maxValidationWindows = 64;
 
-struct Recipe {
-  int streams, steps, settling;
+struct Recipe : Windows::Layout {
   float noise, dropout;
 };
 
@@ -32,9 +31,7 @@ struct Pass {
 
   Pass(const Rnn& network, const Sequences& data, const std::vector<Passage>& passages,
        const Recipe& recipe)
-      : windows(data, passages, recipe.streams, recipe.steps, recipe.settling),
-        outputs(windows.targets),
-        deltas(outputs) {
+      : windows(data, passages, recipe), outputs(windows.targets), deltas(outputs) {
     for (const Recurrent& layer : network.layers) {
       layers.emplace_back(layer, recipe.streams, recipe.steps);
       dropped.emplace_back(outputs.rows(), layer.outputs());
@@ -103,9 +100,7 @@ class RnnLearner : public Learner {
         random_(random),
         training_(network, data, data.training(), recipe),
         readoutGradient_(network.readout),
-        optimizer_(options),
-        updates_(windowsIn(data.training())),
-        validationWindows_(std::min(windowsIn(data.validation()), maxValidationWindows)) {
+        optimizer_(options) {
     if (!data.validation().empty()) validation_.emplace(network, data, data.validation(), recipe);
     gradients_.reserve(network.layers.size());
     for (Recurrent& layer : network.layers) {
@@ -117,7 +112,7 @@ class RnnLearner : public Learner {
 
   const Network& network() override { return network_; }
   std::vector<std::span<float>> weights() override { return optimizer_.weights(); }
-  int beginEpoch() override { return updates_; }
+  int beginEpoch() override { return training_.windows.perEpoch(); }
 
   float update(int /*index*/, float rate) override {
     const uint64_t seed = random_.bits();
@@ -153,7 +148,8 @@ class RnnLearner : public Learner {
     double loss = 0;
     int rows = 0;
     // The first windows go to letting the state settle.
-    const int windows = validationWindows_ + recipe_.settling / recipe_.steps;
+    const int windows = std::min(validation_->windows.perEpoch(), maxValidationWindows) +
+                        recipe_.settling / recipe_.steps;
     for (int window = 0; window < windows || rows == 0; ++window) {
       validation_->windows.advance(same, 0);
       loss += validation_->run(network_, 0, 0);
@@ -171,12 +167,6 @@ class RnnLearner : public Learner {
   }
 
  private:
-  int windowsIn(const std::vector<Passage>& passages) const {
-    size_t rows = 0;
-    for (const Passage& passage : passages) rows += passage.rows;
-    return static_cast<int>(1 + rows / (static_cast<size_t>(recipe_.streams) * recipe_.steps));
-  }
-
   Rnn& network_;
   Recipe recipe_;
   Random& random_;
@@ -186,7 +176,6 @@ class RnnLearner : public Learner {
   std::vector<Matrix> outputGradients_;
   DenseGradient readoutGradient_;
   Optimizer optimizer_;
-  int updates_, validationWindows_;
 };
 
 bool predictsNext(const Rnn& network, const Table& table) {
@@ -255,16 +244,22 @@ TrainingResult trainRnn(Rnn& network, const Table& examples, const TrainingSetti
   network.opening.resize(next ? network.targets.units() : 0);
   if (next) network.targets.encode(examples.row(0), 0, network.opening.data());
 
+  // Targets may depend on all that came before, as a running sum does, so sequences with targets
+  // are entered in the middle only if they are very long.
+  const size_t stretch = next ? 512 : 4096;
+  const bool validates =
+      large && (examples.rows() > stretch || examples.sequenceStarts().size() >= Sequences::many);
   const Sequences data(examples, network.inputs, network.targets, next,
-                       settings.validation.value_or(large ? 0.1F : 0));
+                       settings.validation.value_or(validates ? 0.1F : 0));
   // A little noise teaches a network that runs free to return from its own small errors.
-  const Recipe recipe = {.streams = settings.batch.value_or(16),
-                         .steps = options.window > 0 ? options.window
-                                  : audio            ? 64
-                                                     : 32,
-                         .settling = audio ? 256 : 16,
-                         .noise = data.continues() && !audio ? 0.02F : 0,
-                         .dropout = settings.dropout.value_or(text ? 0.2F : 0)};
+  const Recipe recipe = {{.streams = settings.batch.value_or(16),
+                          .steps = options.window > 0 ? options.window
+                                   : audio            ? 64
+                                                      : 32,
+                          .stretch = stretch,
+                          .settling = audio ? 256 : 16},
+                         data.continues() && !audio ? 0.02F : 0,
+                         settings.dropout.value_or(text ? 0.2F : 0)};
   checkRoom(network, recipe);
   const OptimizerKind kind = settings.optimizer.value_or(OptimizerKind::adam);
   RnnLearner learner(network, data, recipe,

@@ -4,13 +4,8 @@
 #include <algorithm>
 
 namespace glia {
-namespace {
 
-// With this many sequences, whole ones are held out. With fewer, the end of each is.
-constexpr size_t manySequences = 10;
-constexpr size_t shortestStretch = 512;
-
-}  // namespace
+constexpr size_t longestPattern = 64;  // rows that loop, however their ends meet
 
 Sequences::Sequences(const Table& table, const Encoding& inputs, const Encoding& targets,
                      bool predictsNext, float validationShare)
@@ -31,13 +26,12 @@ Sequences::Sequences(const Table& table, const Encoding& inputs, const Encoding&
       continues_ = leadsTo(row - 1, row);
     }
     const auto share = [&](size_t whole) { return static_cast<size_t>(whole * validationShare); };
-    if (count >= manySequences && share(at + 1) > share(at)) {
+    if (count >= many && share(at + 1) > share(at)) {
       passage.period = periodOf(passage, true);
       validation_.push_back(passage);
       continue;
     }
-    const size_t heldOut =
-        count < manySequences && share(passage.rows) > 1 ? share(passage.rows) : 0;
+    const size_t heldOut = count < many && share(passage.rows) > 1 ? share(passage.rows) : 0;
     passage.rows -= heldOut;
     passage.period = periodOf(passage, heldOut == 0);
     training_.push_back(passage);
@@ -93,25 +87,53 @@ size_t Sequences::periodOf(const Passage& passage, bool whole) const {
   const size_t period = passage.rows - border.back();
   if (2 * period <= passage.rows) return period;
   const bool closes = continues_ && leadsTo(passage.first + passage.rows - 1, passage.first);
-  return whole && closes ? passage.rows : 0;
+  return whole && closes && (passage.rows <= longestPattern || joinsSmoothly(passage))
+             ? passage.rows
+             : 0;
 }
 
-Windows::Windows(const Sequences& sequences, const std::vector<Passage>& passages, int streams,
-                 int steps, int settling)
-    : inputs(streams * steps, sequences.inputs_.units()),
-      targets(streams * steps, sequences.targets_.units()),
-      classes(static_cast<size_t>(streams) * steps * sequences.targets_.columns()),
+// Whether no quantity jumps further from the last row to the first than it does along the way.
+// A network would spoil the whole curve in trying to learn such a jump.
+bool Sequences::joinsSmoothly(const Passage& passage) const {
+  const size_t last = passage.first + passage.rows - 1;
+  for (int column = 0; column < inputs_.columns(); ++column) {
+    if (inputs_.fields()[column].categorical()) continue;
+    const auto jump = [&](size_t a, size_t b) {
+      return std::abs(codes(a)[column] - codes(b)[column]);
+    };
+    float largest = 0;
+    for (size_t row = passage.first; row < last; ++row)
+      largest = std::max(largest, jump(row, row + 1));
+    if (jump(last, passage.first) > 1.1F * largest) return false;
+  }
+  return true;
+}
+
+Windows::Windows(const Sequences& sequences, const std::vector<Passage>& passages,
+                 const Layout& layout)
+    : inputs(layout.streams * layout.steps, sequences.inputs_.units()),
+      targets(inputs.rows(), sequences.targets_.units()),
+      classes(static_cast<size_t>(inputs.rows()) * sequences.targets_.columns()),
       starts(inputs.rows()),
       scored(inputs.rows()),
       sequences_(sequences),
       passages_(passages),
-      streams_(streams),
-      settling_(settling),
-      stretch_(std::max<size_t>(shortestStretch, 16 * settling)) {
+      streams_(layout.streams),
+      layout_(layout) {
   size_t total = 0;
   for (const Passage& passage : passages) {
-    tickets_.push_back(total += (passage.rows + stretch_ - 1) / stretch_);
+    tickets_.push_back(total += (passage.rows + layout_.stretch - 1) / layout_.stretch);
   }
+}
+
+int Windows::perEpoch() const {
+  size_t rows = 0;
+  size_t longestWhole = 0;
+  for (const Passage& passage : passages_) {
+    rows += passage.rows;
+    if (passage.rows <= layout_.stretch) longestWhole = std::max(longestWhole, passage.rows);
+  }
+  return static_cast<int>(1 + std::max(rows / layout_.streams, longestWhole) / layout_.steps);
 }
 
 void Windows::rewind() { std::fill(streams_.begin(), streams_.end(), Stream{}); }
@@ -121,22 +143,23 @@ Windows::Stream Windows::begin(Random& random) const {
   const auto chosen = std::upper_bound(tickets_.begin(), tickets_.end(), ticket) - tickets_.begin();
   const Passage& passage = passages_[chosen];
   Stream stream = {.passage = &passage, .stepsLeft = passage.rows};
-  if (passage.rows > stretch_) {
+  if (passage.rows > layout_.stretch) {
     // Stretches may hang over either end, so that every row is as likely as any other. A few
     // more begin at the very start, which is where a user will.
-    const auto place = random.below(passage.rows + stretch_) - static_cast<ptrdiff_t>(stretch_);
+    const auto place =
+        random.below(passage.rows + layout_.stretch) - static_cast<ptrdiff_t>(layout_.stretch);
     stream.offset = std::max<ptrdiff_t>(place, 0);
-    stream.stepsLeft = place + stretch_ + 1 - stream.offset;
+    stream.stepsLeft = place + layout_.stretch + 1 - stream.offset;
   } else if (passage.period > 0) {
     // Going round again, and coming in at any point, makes the cycle attract the state.
-    stream.stepsLeft += random.below(2 * passage.period + 4 * settling_);
+    stream.stepsLeft += random.below(2 * passage.period + 4 * layout_.settling);
     if (random.chance(0.25F)) stream.offset = random.below(passage.rows);
   }
   if (passage.period == 0) {
     stream.stepsLeft = std::min(stream.stepsLeft, passage.rows - stream.offset);
   }
   if (stream.offset > 0 || !passage.opensSequence) {
-    stream.unscored = static_cast<int>(std::min<size_t>(settling_, passage.rows / 2));
+    stream.unscored = static_cast<int>(std::min<size_t>(layout_.settling, passage.rows / 2));
   }
   return stream;
 }
@@ -146,7 +169,12 @@ void Windows::advance(Random& random, float noise) {
   for (int row = 0; row < inputs.rows();) {
     for (Stream& stream : streams_) {
       starts[row] = stream.stepsLeft == 0;
-      if (starts[row]) stream = begin(random);
+      if (starts[row]) {
+        // Streams that began together would stay in step, so all but one cut their first run short.
+        const bool staggers = !stream.passage && &stream != streams_.data();
+        stream = begin(random);
+        if (staggers) stream.stepsLeft = 1 + random.below(stream.stepsLeft);
+      }
       const Passage& passage = *stream.passage;
       const size_t example = passage.first + stream.offset;
       if (++stream.offset == passage.rows) stream.offset -= passage.period;

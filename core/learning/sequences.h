@@ -18,6 +18,9 @@ struct Passage {
 // A table's rows in compact form: for each column, a scaled quantity or a category's number.
 class Sequences {
  public:
+  // Of this many sequences, whole ones are held out. Of fewer, the end of each is.
+  static constexpr size_t many = 10;
+
   // With `predictsNext`, both encodings cover every column, and a row's target is the next row.
   Sequences(const Table& table, const Encoding& inputs, const Encoding& targets, bool predictsNext,
             float validationShare);
@@ -33,6 +36,7 @@ class Sequences {
   const float* codes(size_t row) const { return &codes_[row * columns_]; }
   void encode(const Table& table, const Encoding& encoding, int first);
   bool leadsTo(size_t row, size_t next) const;
+  bool joinsSmoothly(const Passage& passage) const;
   size_t periodOf(const Passage& passage, bool whole) const;
 
   const Encoding& inputs_;
@@ -47,10 +51,16 @@ class Sequences {
 // Streams that each wander through the passages. Rows are `step × streams + stream`.
 class Windows {
  public:
-  // `settling` steps go unscored after a start in mid-sequence, while the state catches up.
-  Windows(const Sequences& sequences, const std::vector<Passage>& passages, int streams, int steps,
-          int settling);
+  struct Layout {
+    int streams, steps;
+    size_t stretch;  // a longer passage is entered anywhere, and left after this many steps
+    int settling;    // steps that go unscored after such an entry, while the state catches up
+  };
 
+  Windows(const Sequences& sequences, const std::vector<Passage>& passages, const Layout& layout);
+
+  // How many windows it takes to see every row once, on average.
+  int perEpoch() const;
   // Makes every stream start anew.
   void rewind();
   // Fills in the next window. `noise` is the deviation added to quantities among the inputs.
@@ -76,8 +86,7 @@ class Windows {
   const Sequences& sequences_;
   const std::vector<Passage>& passages_;
   std::vector<Stream> streams_;
-  int settling_;
-  size_t stretch_;               // steps before a stream moves elsewhere in a long passage
+  Layout layout_;
   std::vector<size_t> tickets_;  // running total of each passage's chances to be chosen
 };
 

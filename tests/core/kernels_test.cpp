@@ -7,6 +7,8 @@
 using namespace glia;
 using namespace glia::test;
 
+BOOST_AUTO_TEST_SUITE(vector_kernels)
+
 namespace {
 
 constexpr Activation activations[] = {Activation::step, Activation::sigmoid, Activation::tanh,
@@ -34,8 +36,6 @@ Matrix transposed(const Matrix& matrix) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(vector_kernels)
 
 BOOST_AUTO_TEST_CASE(products_of_every_shape_match_the_definition) {
   forEachSet([](const Kernels& run, Random& random) {

@@ -9,6 +9,8 @@
 using namespace glia;
 using namespace glia::test;
 
+BOOST_AUTO_TEST_SUITE(layers)
+
 namespace {
 
 constexpr Cell cells[] = {Cell::elman, Cell::jordan, Cell::gru, Cell::lstm};
@@ -73,8 +75,6 @@ struct ScriptedLearner : Learner, Network, TrainingMonitor {
 using End = TrainingResult::End;
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(layers)
 
 BOOST_AUTO_TEST_CASE(an_embedding_and_a_dense_layer_match_finite_differences) {
   Random random(1);

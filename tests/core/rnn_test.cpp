@@ -10,6 +10,8 @@
 using namespace glia;
 using namespace glia::test;
 
+BOOST_AUTO_TEST_SUITE(rnn)
+
 namespace {
 
 constexpr Cell cells[] = {Cell::elman, Cell::jordan, Cell::gru, Cell::lstm};
@@ -80,8 +82,6 @@ std::string replaced(std::string_view text, std::string_view part, std::string_v
 
 }  // namespace
 
-BOOST_AUTO_TEST_SUITE(rnn)
-
 BOOST_AUTO_TEST_CASE(every_cell_runs_a_pattern_free_that_needs_memory) {
   for (const Cell cell : cells) {
     BOOST_TEST_CONTEXT(nameOf(cell)) {
@@ -101,6 +101,26 @@ BOOST_AUTO_TEST_CASE(a_stack_learns_several_sequences_of_mixed_columns) {
     BOOST_TEST(runFree(network, "do 1", 4) == "mi2mi1so4do1");
     BOOST_TEST(runFree(network, "la 3", 3) == "mi2fa2la3");
   }
+}
+
+BOOST_AUTO_TEST_CASE(it_learns_the_parity_of_all_that_came_before) {
+  Random random(1);
+  Table table(1, 1);
+  float parity = 0;
+  for (int row = 0; row < 1000; ++row) {
+    const float bit = random.below(2);
+    table.add(std::array{bit, parity = std::abs(parity - bit)});
+  }
+  const Rnn network = trained({Cell::gru, {1, 8, 1}}, table);
+  RnnState state(network);
+  float worst = parity = 0;
+  for (int step = 0; step < 500; ++step) {
+    const float bit = random.below(2);
+    const float unit = network.inputs.scale(0, bit);
+    const float answer = network.targets.unscale(0, state.step(network, &unit)[0], false);
+    worst = std::max(worst, std::abs(answer - (parity = std::abs(parity - bit))));
+  }
+  BOOST_TEST(worst < 0.2F);
 }
 
 BOOST_AUTO_TEST_CASE(training_repeats_exactly_and_goes_on_with_new_symbols) {

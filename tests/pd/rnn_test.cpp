@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(it_learns_symbols_runs_free_and_comes_back_from_every_store
 BOOST_AUTO_TEST_CASE(it_learns_targets_that_need_memory_from_a_source) {
   Patch patch;
   auto& data = patch.add("glia.data 1 1");
-  auto& trainer = patch.add("glia.train -epochs 600");
+  auto& trainer = patch.add("glia.train -epochs 100");
   auto& rnn = patch.add("glia.rnn 1 16 1");
   patch.connect(data, 0, trainer);
   patch.connect(trainer, 0, rnn);

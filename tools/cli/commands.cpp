@@ -11,6 +11,7 @@
 #include "core/networks/circuit.h"
 #include "core/networks/hopfield.h"
 #include "tools/cli/music_commands.h"
+#include "tools/cli/rnn_commands.h"
 #include "tools/cli/table_commands.h"
 
 namespace glia::cli {
@@ -41,6 +42,7 @@ void writeModel(const std::string& path, const Record& model) {
 }
 
 void train(const Options& options) {
+  if (options.kind == TableLearner::rnn || options.cell) return trainOnSequences(options);
   if (holdsMidi(options.data.front())) return trainOnMidi(options);
   trainOnTable(options);
 }
@@ -82,6 +84,7 @@ Report inspect(const Options& options) {
   Report report;
   report.set("kind", model.text("kind"));
   if (model.text("kind") == "music") describeMusicModel(model, report);
+  if (model.text("kind") == "rnn") describeRnn(model, report);
   if (isFeedForward(model)) describeFeedForward(model, report);
   describeUnits(model, report);
   return report;

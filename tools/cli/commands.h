@@ -9,9 +9,13 @@
 #include "core/learning/settings.h"
 #include "core/math/activation.h"
 #include "core/networks/network.h"
+#include "core/networks/recurrent.h"
 #include "tools/cli/report.h"
 
 namespace glia::cli {
+
+enum class TableLearner { mlp, rnn };
+constexpr auto namesOf(TableLearner) { return names("mlp", "rnn"); }
 
 // Everything that the command line can say. Only main.cpp knows how it is spelled.
 struct Options {
@@ -23,6 +27,8 @@ struct Options {
   TableOptions table;
   std::vector<int> hidden;
   std::optional<Activation> activation;
+  std::optional<TableLearner> kind;
+  std::optional<Cell> cell;
   bool scratch = false;
   bool json = false;
   int notes = 500;

@@ -87,10 +87,12 @@ void addTrain(CLI::App& app, Options& options) {
   auto* scratch = command.add_flag("--scratch", options.scratch, "Ignore the shipped weights");
   command.add_option("--from", options.model, "A music model to go on from")->excludes(scratch);
   addSettings(command, options);
-  command.add_option("--hidden", options.hidden, "The sizes of an MLP's hidden layers, as 32,32")
+  command.add_option("--hidden", options.hidden, "The sizes of the hidden layers, as 32,32")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(atLeast(0));
+  addChoice(command, "--kind", options.kind, "What learns a table: mlp, or rnn for rows in order");
+  addChoice(command, "--cell", options.cell, "Of an rnn: elman, jordan, gru or lstm");
   addChoice(command, "--activation", options.activation, "tanh, sigmoid, relu, linear or step");
   addTableOptions(command, options.table);
   command.callback([&] { train(options); });
