@@ -12,18 +12,14 @@ constexpr double longestAnswer = 60000;  // ms
 constexpr int leeway = 4;                // semitones beyond the phrase's own register
 constexpr float leapChance = 0.3F;       // at each onset, at a temperature of 1
 
-// A degree that was not played is the key's, unless the phrase altered it.
-uint16_t scaleOf(const Manner& manner) {
-  const unsigned foreign = manner.pitchClasses & ~manner.key.scale();
-  const unsigned doubtful = foreign << 1 | foreign >> 1 | foreign << 11 | foreign >> 11;
-  return manner.pitchClasses | (manner.key.scale() & ~doubtful);
-}
-
 }  // namespace
 
 Answer::Answer(std::span<const Note> phrase, const Manner& manner, double start, double tempo)
     : manner_(manner), beat_(start) {
+  Run run;
   for (const Note& note : phrase) {
+    run.add(note.pitch);
+    longestRun_ = std::max(longestRun_, run.length);
     parts_ |= 1U << note.channel;
     if (count_ > 0 && note.beat == onsets_[count_ - 1].beat) {
       ++onsets_[count_ - 1].figure.notes;
@@ -41,7 +37,7 @@ void Answer::steer(Intent& intent) const {
   const int low = std::max(steering.low, manner_.low - leeway);
   const int high = std::min(steering.high, manner_.high + leeway);
   if (high - low >= 2 * leeway) std::tie(steering.low, steering.high) = std::tie(low, high);
-  if ((steering.scale & scaleOf(manner_)) != 0) steering.scale &= scaleOf(manner_);
+  if ((steering.scale & manner_.scale()) != 0) steering.scale &= manner_.scale();
   steering.onset = steering.grid > 0 ? std::round(beat_ * steering.grid) / steering.grid : beat_;
 
   Figure figure = onsets_[index_].figure;
@@ -52,10 +48,15 @@ void Answer::steer(Intent& intent) const {
   if (closing() && steering.scale & steering.chord && figure.notes == 1)
     steering.scale &= steering.chord;
   if (closing()) figure.beats = std::max(figure.beats, onsets_[count_ - 1].figure.beats);
+  // The memory could hammer one note for the rest of the answer.
+  const uint16_t others =
+      run_.length < longestRun_ ? 0 : steering.scale & ~pitchClassBit(run_.pitch);
+  if (others != 0) steering.scale = others;
   intent.figure = figure;
 }
 
-Note Answer::voiced(Note note) const {
+Note Answer::voiced(Note note) {
+  run_.add(note.pitch);
   if ((manner_.channels >> note.channel & 1) == 0)
     note.channel = std::countr_zero(manner_.channels);
   return note;

@@ -16,8 +16,8 @@ class Answer {
 
   // The user's own limits come first, where the two disagree.
   void steer(Intent& intent) const;
-  // On the performer's channel.
-  Note voiced(Note note) const;
+  // Takes note of it, and puts it on the performer's channel.
+  Note voiced(Note note);
   // Moves on to the next onset, and tells whether there is one.
   bool advance(const Steering& steering, Random& random);
 
@@ -30,7 +30,16 @@ class Answer {
 
   bool closing() const { return beat_ + onsets_[index_].gap > lastBeat_; }
 
+  // How often one pitch has just come in a row.
+  struct Run {
+    int pitch = -1;
+    int length = 0;
+    void add(int next) { *this = {next, next == pitch ? length + 1 : 1}; }
+  };
+
   Manner manner_;
+  Run run_;
+  int longestRun_ = 2;  // in the phrase
   uint16_t parts_ = 0;
   std::array<Onset, Listener::phraseNotes> onsets_{};
   size_t count_ = 0;

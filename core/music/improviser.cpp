@@ -1,6 +1,7 @@
 // Thinks one chord ahead of the music.
 #include "core/music/improviser.h"
 
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -9,6 +10,8 @@
 
 namespace glia {
 namespace {
+
+constexpr int highestBass = 50;
 
 bool allows(const Steering& steering, const Note& note) {
   return note.isDrum() || (note.pitch >= steering.low && note.pitch <= steering.high &&
@@ -128,10 +131,14 @@ DrawnNote Improviser::drawn(const Intent& intent, Steering steering, Random& ran
     if ((intent.keptParts >> part & 1) != 0) first = std::min(first, {barLine, part});
   }
   const auto [barLine, part] = first;
-  const double lead = free.note.channel <= part ? beatTolerance : -beatTolerance;
+  // Over drums, the first to come in is the bass. That tells a model of many styles it is a band.
+  const bool bass = (intent.keptParts >> drumChannel & 1) != 0 &&
+                    part == std::countr_zero(intent.keptParts) && steering.low <= highestBass - 12;
+  const double lead = free.note.channel + bass <= part ? beatTolerance : -beatTolerance;
   if (free.onset < barLine + lead) return free;
   steering.onset = barLine;
   steering.parts = 1U << part;
+  if (bass) steering.high = std::min(steering.high, highestBass);
   return ahead_.draw(steering, random);
 }
 

@@ -33,6 +33,12 @@ bool isSteady(const std::vector<Note>& notes) {
 
 }  // namespace
 
+uint16_t Manner::scale() const {
+  const unsigned foreign = pitchClasses & ~key.scale();
+  const unsigned altered = foreign << 1 | foreign >> 1 | foreign << 11 | foreign >> 11;
+  return pitchClasses | (key.scale() & ~altered);
+}
+
 void Listener::press(NoteEvent note, double time) {
   release(note, time);
   if (!inPhrase()) phraseTime_ = time;

@@ -19,6 +19,9 @@ struct Manner {
   double usualGap = 0;  // ms between onsets: the median, or 0 if there is only one
   double longestGap = 0;
   double span = 0;  // ms from the first onset to the last
+
+  // The pitch classes played, and those of the key that the phrase did not alter.
+  uint16_t scale() const;
 };
 
 class Listener {

@@ -65,6 +65,7 @@ void Player::reset() {
   improviser_.reset();
   harmony_.harmonizer.reset();
   listener_ = {};
+  performersScale_ = allPitchClasses;
   toldKey_.reset();
   fresh_ = true;
   if (running_) startAt(roundedUp(beat(), barLength()));
@@ -205,6 +206,9 @@ Intent Player::intent() const {
   if (controls_.key && steering.scale == allPitchClasses) {
     // With the leading note, which a minor key's cadences need.
     steering.scale = controls_.key->scale() | pitchClassBit(controls_.key->tonic + 11);
+  }
+  if (mode_ == Mode::accompany && steering.scale == allPitchClasses && steering.chord == 0) {
+    steering.scale = performersScale_;
   }
   if (answer_) {
     answer_->steer(intent);

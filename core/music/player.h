@@ -159,6 +159,7 @@ class Player {
   double phraseEnd_ = never;  // ms
   int performersChannel_ = 0;
   float performersPitch_ = 72;  // a running mean
+  uint16_t performersScale_ = allPitchClasses;
   std::optional<Key> toldKey_;
   bool cadenceWanted_ = false;
   // A harmonised note is scored after its chord has gone out, which should not wait for that.

@@ -8,6 +8,7 @@ namespace glia {
 namespace {
 
 constexpr uint16_t pitchedParts = allParts & ~(1U << drumChannel);
+constexpr size_t notesThatShowAKey = 6;
 constexpr double closingChord = 2;  // beats
 
 }  // namespace
@@ -31,6 +32,10 @@ void Player::press(NoteEvent key) {
   listener_.press(key, now_);
   performersChannel_ = key.channel;
   performersPitch_ += (key.pitch - performersPitch_) / std::min<float>(listener_.noteCount(), 8);
+  if (mode_ == Mode::accompany && listener_.noteCount() >= notesThatShowAKey &&
+      key.channel != drumChannel) {
+    performersScale_ = listener_.manner().scale();
+  }
   const Note note{.beat = heardBeat(),
                   .pitch = key.pitch,
                   .velocity = key.velocity,

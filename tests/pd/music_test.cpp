@@ -87,6 +87,17 @@ BOOST_AUTO_TEST_CASE(itLearnsAFolderWhileItPlaysAndTheModelComesBackExactly) {
   BOOST_TEST(takeErrors().empty());
 }
 
+BOOST_AUTO_TEST_CASE(thePatchKeepsItsWeights) {
+  Patch patch;
+  auto& player = patch.add("glia.music -k");
+  const std::string shipped = performance(player);
+  player.send("model drums, wait");
+  const std::string kept = performance(player);
+  patch.reopen();
+  player.send("wait");
+  BOOST_TEST((performance(player) == kept && kept != shipped));
+}
+
 BOOST_AUTO_TEST_CASE(aLoadbangPlaysUnderBatch) {
   const ScratchFolder folder;
   const auto file = folder.write("play.pd", R"(#N canvas 0 0 400 300 12;
