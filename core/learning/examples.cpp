@@ -107,6 +107,33 @@ Examples::Examples(const Mlp& network, const Table& table)
   }
 }
 
+void Scorer::add(const Row& row, std::span<const Value> answer) {
+  const int first = row.size() - targets_.columns();
+  bool all = true;
+  for (int at = 0; at < targets_.columns(); ++at) {
+    const Value truth = row[first + at];
+    if (targets_.fields()[at].categorical()) {
+      all = all && Spelling(truth).text() == Spelling(answer[at]).text();
+      continue;
+    }
+    if (truth.isWord()) throw Error("{}", targets_.misfit(at, truth));
+    const double error = static_cast<double>(answer[at].number) - truth.number;
+    squares_ += error * error;
+    ++quantities_;
+    classes_ = classes_ && (truth.number == 0 || truth.number == 1);
+    all = all && std::abs(error) < 0.5;
+  }
+  right_ += all;
+  ++rows_;
+}
+
+Score Scorer::score() const {
+  Score score{rows_};
+  if (classes_) score.accuracy = static_cast<double>(right_) / static_cast<double>(rows_);
+  if (quantities_ > 0) score.rmse = std::sqrt(squares_ / static_cast<double>(quantities_));
+  return score;
+}
+
 Score evaluate(const Mlp& network, const Table& table) {
   const int first = network.inputs.columns();
   const auto& fields = network.targets.fields();
@@ -115,31 +142,10 @@ Score evaluate(const Mlp& network, const Table& table) {
     throw Error("the table has {} columns, but the network has {} in and {} out", split.columns(),
                 first, fields.size());
   }
-  size_t right = 0;
-  size_t quantities = 0;
-  double squares = 0;
-  bool classes = true;
-  answerRows(network, split, [&](const Row& row, std::span<const Value> answer) {
-    bool all = true;
-    for (int at = 0; at < std::ssize(fields); ++at) {
-      const Value truth = row[first + at];
-      if (fields[at].categorical()) {
-        all = all && Spelling(truth).text() == Spelling(answer[at]).text();
-        continue;
-      }
-      if (truth.isWord()) throw Error("{}", network.targets.misfit(at, truth));
-      const double error = static_cast<double>(answer[at].number) - truth.number;
-      squares += error * error;
-      ++quantities;
-      classes = classes && (truth.number == 0 || truth.number == 1);
-      all = all && std::abs(error) < 0.5;
-    }
-    right += all;
-  });
-  Score score{split.rows()};
-  if (classes) score.accuracy = static_cast<double>(right) / static_cast<double>(score.rows);
-  if (quantities > 0) score.rmse = std::sqrt(squares / static_cast<double>(quantities));
-  return score;
+  Scorer scorer(network.targets);
+  answerRows(network, split,
+             [&](const Row& row, std::span<const Value> answer) { scorer.add(row, answer); });
+  return scorer.score();
 }
 
 Table predict(const Mlp& network, const Table& table) {

@@ -38,6 +38,21 @@ struct Score {
   std::optional<double> rmse;
 };
 
+// Compares answers with the targets at the ends of rows.
+class Scorer {
+ public:
+  explicit Scorer(const Encoding& targets) : targets_(targets) {}
+
+  void add(const Row& row, std::span<const Value> answer);
+  Score score() const;
+
+ private:
+  const Encoding& targets_;
+  size_t rows_ = 0, right_ = 0, quantities_ = 0;
+  double squares_ = 0;
+  bool classes_ = true;
+};
+
 Score evaluate(const Mlp& network, const Table& table);
 // The network's answers to the first columns of each row, under the names of its targets.
 Table predict(const Mlp& network, const Table& table);

@@ -116,6 +116,12 @@ void Dense::prune(int input, int output) {
   }
 }
 
+void Dense::restore(int input, int output) {
+  if (!isPruned(input, output)) return;
+  (input == inputs() ? biasMask[0] : weightMask[input])[output] = 1;
+  --pruned_;
+}
+
 bool Dense::isPruned(int input, int output) const {
   return pruned_ > 0 && (input == inputs() ? biasMask[0] : weightMask[input])[output] == 0;
 }

@@ -65,8 +65,12 @@ struct Dense {
   void randomize(Random& random, float gain = 1);
   void injure(const Injury& injury, uint64_t& link);
 
-  // For these two, the input numbered inputs() is the bias.
+  // For these four, the input numbered inputs() is the bias.
+  float weight(int input, int output) const {
+    return (input == inputs() ? bias[0] : weights[input])[output];
+  }
   void prune(int input, int output);
+  void restore(int input, int output);
   bool isPruned(int input, int output) const;
   // A copy with the listed inputs and outputs, in that order. -1 is a new one, with zero weights.
   Dense withUnits(std::span<const int> keptInputs, std::span<const int> keptOutputs) const;

@@ -157,6 +157,13 @@ void Mlp::setBiases(int layer, std::span<const float> biases) {
   fresh = false;
 }
 
+void Mlp::keepUnits(int layer, std::span<const int> units) {
+  Dense& below = layers[layer - 1];
+  Dense& above = layers[layer];
+  below = below.withUnits(allOf(below.inputs()), units);
+  above = above.withUnits(units, allOf(above.outputs()));
+}
+
 void Mlp::recode(Encoding newInputs, Encoding newTargets, Random& random) {
   const bool otherColumns =
       newInputs.columns() != inputs.columns() || newTargets.columns() != targets.columns();

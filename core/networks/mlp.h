@@ -40,6 +40,8 @@ class Mlp : public Network {
   void setWeights(int layer, std::span<const float> weights);
   void setBiases(int layer, std::span<const float> biases);
 
+  // Leaves a hidden layer, counted from 1, with the listed units. -1 is a new one, without weights.
+  void keepUnits(int layer, std::span<const int> units);
   // Takes on new encodings. The end layers are resized to match, and keep the weights of every
   // unit that means what it did. Without layers, or other columns if `automatic`, it is built anew.
   void recode(Encoding newInputs, Encoding newTargets, Random& random);

@@ -12,19 +12,16 @@
 #include "core/networks/hopfield.h"
 #include "tools/cli/music_commands.h"
 #include "tools/cli/rnn_commands.h"
+#include "tools/cli/shape_commands.h"
 #include "tools/cli/table_commands.h"
 
 namespace glia::cli {
-
-namespace {
 
 bool isModelFile(const std::string& path) {
   std::string start(4, ' ');
   std::ifstream(path, std::ios::binary).read(start.data(), 4);
   return extensionOf(path) == ".glia" || (start == "GLIA" && extensionOf(path) != ".csv");
 }
-
-}  // namespace
 
 std::string libraryFolder() {
   const auto prefix = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
@@ -51,6 +48,7 @@ Report evaluate(const Options& options) {
   const Record model = readModel(options.model);
   if (model.text("kind") == "music") return evaluateMusic(model, options);
   if (isFeedForward(model)) return evaluateOnTable(model, options);
+  if (model.text("kind") == "rules") return evaluateRules(model, options);
   throw Error("{}: a {} model has no score", options.model, model.text("kind"));
 }
 
@@ -87,6 +85,7 @@ Report inspect(const Options& options) {
   if (model.text("kind") == "rnn") describeRnn(model, report);
   if (isFeedForward(model)) describeFeedForward(model, report);
   describeUnits(model, report);
+  if (model.text("kind") == "rules") describeRules(model, report);
   return report;
 }
 

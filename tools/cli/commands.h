@@ -29,6 +29,7 @@ struct Options {
   std::optional<Activation> activation;
   std::optional<TableLearner> kind;
   std::optional<Cell> cell;
+  Injury injury;
   bool scratch = false;
   bool json = false;
   int notes = 500;
@@ -46,6 +47,7 @@ struct Options {
 // The folder that holds the external, its models and its patches.
 std::string libraryFolder();
 
+bool isModelFile(const std::string& path);
 Record readModel(const std::string& path);
 void writeModel(const std::string& path, const Record& model);
 

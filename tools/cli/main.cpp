@@ -4,6 +4,7 @@
 
 #include "tools/cli/commands.h"
 #include "tools/cli/music_commands.h"
+#include "tools/cli/shape_commands.h"
 #include "tools/cli/table_commands.h"
 
 namespace glia::cli {
@@ -79,6 +80,14 @@ void addPredict(CLI::App& app, Options& options) {
   command.callback([&] { predict(options); });
 }
 
+void addLayers(CLI::App& command, Options& options) {
+  command.add_option("--hidden", options.hidden, "The sizes of the hidden layers, as 32,32")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(atLeast(0));
+  addChoice(command, "--activation", options.activation, "tanh, sigmoid, relu, linear or step");
+}
+
 void addTrain(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("train", "Train a music model on MIDI, or an MLP on a table");
   command.add_option("data", options.data, "Files or folders")->required();
@@ -87,13 +96,9 @@ void addTrain(CLI::App& app, Options& options) {
   auto* scratch = command.add_flag("--scratch", options.scratch, "Ignore the shipped weights");
   command.add_option("--from", options.model, "A music model to go on from")->excludes(scratch);
   addSettings(command, options);
-  command.add_option("--hidden", options.hidden, "The sizes of the hidden layers, as 32,32")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->check(atLeast(0));
   addChoice(command, "--kind", options.kind, "What learns a table: mlp, or rnn for rows in order");
   addChoice(command, "--cell", options.cell, "Of an rnn: elman, jordan, gru or lstm");
-  addChoice(command, "--activation", options.activation, "tanh, sigmoid, relu, linear or step");
+  addLayers(command, options);
   addTableOptions(command, options.table);
   command.callback([&] { train(options); });
 }
@@ -109,6 +114,12 @@ void addEval(CLI::App& app, Options& options) {
   command.add_option("data", options.data, "Files or folders")->required();
   command.add_flag("--json", options.json, "Print JSON");
   addMemory(command, options);
+  command
+      .add_option("--damage", options.injury.damage, "Tables: cut this share of the links first")
+      ->check(CLI::Range(0.0, 1.0));
+  command.add_option("--noise", options.injury.noise, "Tables: disturb every weight first")
+      ->check(CLI::Range(0.0, 1000.0));
+  addSeed(command, options);
   addTableOptions(command, options.table);
   command.callback([&] { evaluate(options).print(options.json); });
 }
@@ -147,6 +158,67 @@ void addInspect(CLI::App& app, Options& options) {
   command.callback([&] { inspect(options).print(options.json); });
 }
 
+CLI::App& addReshaping(CLI::App& app, const char* name, const char* help, Options& options) {
+  auto& command = *app.add_subcommand(name, help);
+  command.add_option("files", options.data, "A .glia file to start from, if any, and tables")
+      ->required();
+  command.add_option("-o,--output", options.output, "The .glia file to write")->required();
+  command.add_flag("--json", options.json, "Print JSON");
+  addSettings(command, options);
+  addLayers(command, options);
+  addTableOptions(command, options.table);
+  return command;
+}
+
+void addPrune(CLI::App& app, Options& options, PruningOptions& pruning) {
+  auto& command =
+      addReshaping(app, "prune", "Shrink an MLP, as far as its accuracy holds", options);
+  command.add_option_function<std::string>(
+      "--method", [&](const std::string& word) { pruning.method = fromName<PruningMethod>(word); },
+      "obd, obs or magnitude");
+  auto* links =
+      command.add_option("--links", pruning.links, "Prune to this size")->check(atLeast(1));
+  auto* keep = command.add_option("--keep", pruning.keep, "Prune to this share of the links")
+                   ->check(CLI::Range(1e-9, 1.0))
+                   ->excludes(links);
+  command.add_option("--tolerance", pruning.tolerance, "Prune until the error has risen by this")
+      ->check(CLI::Range(0.0, 1.0))
+      ->excludes(links, keep);
+  command.add_option("--retrain", pruning.retrains, "0 does not train again after each cut");
+  command.callback([&] { pruneModel(options, pruning).print(options.json); });
+}
+
+void addGrow(CLI::App& app, Options& options, GrowthOptions& growth) {
+  auto& command = addReshaping(app, "grow", "Grow an MLP to the size that a table needs", options);
+  command.add_option_function<std::string>(
+      "--method", [&](const std::string& word) { growth.method = fromName<GrowthMethod>(word); },
+      "auto, tiling or units");
+  command.add_option("--limit", growth.limit, "Stop at this many units")
+      ->check(CLI::Range(1, maxGrownUnits));
+  command.callback([&] { growModel(options, growth).print(options.json); });
+}
+
+void addRules(CLI::App& app, Options& options, RuleOptions& rules) {
+  auto& command = *app.add_subcommand("rules", "Describe an MLP or a perceptron by rules");
+  command.add_option("model", options.model, "A .glia file")->required();
+  command.add_option("data", options.data, "Tables of typical inputs")->required();
+  command.add_option("-o,--output", options.output, "Also write them, as .pd, .txt or .glia");
+  command.add_option("--limit", rules.limit, "No more rules than this (32)")
+      ->check(CLI::Range(1, maxRules));
+  command.add_option("--seed", rules.seed, "Fix the random numbers")->check(atLeast(0));
+  command.add_flag("--json", options.json, "Print JSON");
+  addTableOptions(command, options.table);
+  command.callback([&] { findRules(options, rules); });
+}
+
+void addPatch(CLI::App& app, Options& options) {
+  auto& command =
+      *app.add_subcommand("patch", "Write a small network, or rules, as an abstraction");
+  command.add_option("model", options.model, "A .glia file")->required();
+  command.add_option("-o,--output", options.output, "The .pd file to write")->required();
+  command.callback([&] { writePatch(options); });
+}
+
 void addRender(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("render", "Run a patch through libpd, faster than real time");
   command.add_option("patch", options.patch, "A .pd file")->required();
@@ -169,6 +241,13 @@ int run(int count, char** words) {
   addGenerate(app, options);
   addPredict(app, options);
   addArrange(app, options);
+  PruningOptions pruning;
+  addPrune(app, options, pruning);
+  GrowthOptions growth;
+  addGrow(app, options, growth);
+  RuleOptions rules;
+  addRules(app, options, rules);
+  addPatch(app, options);
   addInspect(app, options);
   addRender(app, options);
   try {

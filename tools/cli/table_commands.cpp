@@ -43,13 +43,7 @@ Table readTables(const std::vector<std::string>& paths, TableOptions options, co
   return all;
 }
 
-void trainOnTable(const Options& options) {
-  const Table table = readTables(options.data, options.table);
-  TableOptions same = options.table;
-  same.like = table.allColumns();
-  same.likeInputs = table.inputs();
-  const Table validation = readTables(options.validation, same);
-
+Mlp newMlp(const Table& table, const Options& options) {
   std::vector<int> sizes = options.hidden;
   if (!sizes.empty()) {
     std::erase(sizes, 0);
@@ -57,7 +51,17 @@ void trainOnTable(const Options& options) {
     sizes.push_back(std::max(table.targets(), 1));
   }
   Random random(options.settings.seed.value_or(1));
-  Mlp network(sizes, options.activation, random);
+  return {sizes, options.activation, random};
+}
+
+void trainOnTable(const Options& options) {
+  const Table table = readTables(options.data, options.table);
+  TableOptions same = options.table;
+  same.like = table.allColumns();
+  same.likeInputs = table.inputs();
+  const Table validation = readTables(options.validation, same);
+
+  Mlp network = newMlp(table, options);
   {
     ProgressBar bar;
     trainMlp(network, table, options.settings, bar, validation);
@@ -67,8 +71,13 @@ void trainOnTable(const Options& options) {
 
 Report evaluateOnTable(const Record& model, const Options& options) {
   const auto network = feedForwardOf(model);
-  const Score score =
-      glia::evaluate(*network, readTables(options.data, options.table, network.get()));
+  Injury injury = options.injury;
+  injury.seed = options.settings.seed.value_or(1);
+  if (injury.any()) network->injure(injury);
+  return reportOf(glia::evaluate(*network, readTables(options.data, options.table, network.get())));
+}
+
+Report reportOf(const Score& score) {
   Report report;
   report.set("rows", static_cast<double>(score.rows));
   if (score.accuracy) report.set("accuracy", *score.accuracy);

@@ -1,7 +1,7 @@
 // The program's commands for tables, and for the networks that learn them.
 #pragma once
 
-#include "core/networks/mlp.h"
+#include "core/learning/examples.h"
 #include "tools/cli/commands.h"
 
 namespace glia::cli {
@@ -14,6 +14,10 @@ std::unique_ptr<Mlp> feedForwardOf(const Record& model);
 // out.
 Table readTables(const std::vector<std::string>& paths, TableOptions options,
                  const Mlp* network = nullptr);
+
+// With the options' hidden layers, or else to be sized by the table.
+Mlp newMlp(const Table& table, const Options& options);
+Report reportOf(const Score& score);
 
 void trainOnTable(const Options& options);
 Report evaluateOnTable(const Record& model, const Options& options);
