@@ -32,6 +32,7 @@ function(glia_add_kernels target)
   target_compile_definitions(kernels_${target} PRIVATE GLIA_TARGET=${target} xsimd=xsimd_${target})
   target_compile_options(kernels_${target} PRIVATE -O3 -fno-lto ${ARGN})
   target_sources(glia_core PRIVATE $<TARGET_OBJECTS:kernels_${target}>)
+  set_property(GLOBAL APPEND PROPERTY GLIA_KERNEL_OBJECTS $<TARGET_OBJECTS:kernels_${target}>)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

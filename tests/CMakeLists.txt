@@ -29,6 +29,9 @@ function(glia_add_tests folder)
 endfunction()
 
 glia_add_tests(core $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:rapidcheck>)
+get_property(kernel_objects GLOBAL PROPERTY GLIA_KERNEL_OBJECTS)
+add_test(NAME kernel_symbols COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=${kernel_objects}"
+                                     -P ${CMAKE_CURRENT_SOURCE_DIR}/kernel_symbols.cmake)
 if(NOT TARGET libpd)
   return()
 endif()

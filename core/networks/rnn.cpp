@@ -172,6 +172,12 @@ void RnnState::reset() {
   started_ = false;
 }
 
+std::span<const float> RnnState::hidden(const Rnn& network, int layer) const {
+  const RecurrentState& state = layers_[layer];
+  const Matrix& values = network.cell == Cell::jordan ? state.inputSums : state.output;
+  return values.row(0).first(network.layers[layer].units());
+}
+
 std::span<float> RnnState::step(const Rnn& network, const float* inputUnits, float gain) {
   ConstView values = asRow({inputUnits, static_cast<size_t>(network.inputs.units())});
   for (size_t at = 0; at < layers_.size(); ++at) {

@@ -55,6 +55,7 @@ class RnnState {
   bool fits(const Rnn& network) const;
   void reset();
   bool started() const { return started_; }
+  std::span<const float> hidden(const Rnn& network, int layer) const;
 
   // Takes the input units. Returns the output units, with probabilities for categories, which
   // stay here until the next call.

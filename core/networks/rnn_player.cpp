@@ -42,6 +42,13 @@ std::span<const float> RnnPlayer::probabilities() const {
   return known ? std::span(probabilities_) : std::span<const float>();
 }
 
+std::span<const float> RnnPlayer::units(int layer) const {
+  if (!state_.started()) return {};
+  if (layer == 0) return units_;
+  return layer <= std::ssize(network_->layers) ? state_.hidden(*network_, layer - 1)
+                                               : probabilities_;
+}
+
 std::span<const Value> RnnPlayer::step(std::span<const Value> input, Random& random, double now) {
   const Encoding& inputs = network().inputs;
   if (std::ssize(input) != inputs.columns()) {

@@ -25,6 +25,8 @@ class RnnPlayer {
   std::span<const Value> answer() const { return answer_; }
   // Of the last step, if the output is one category.
   std::span<const float> probabilities() const;
+  // The input units, each hidden layer from 1 up, and then the output units.
+  std::span<const float> units(int layer) const;
 
  private:
   const Rnn& network() const;

@@ -7,6 +7,7 @@
 
 #include "core/formats/file.h"
 #include "core/formats/model_file.h"
+#include "core/formats/table_file.h"
 #include "core/learning/backpropagation.h"
 #include "core/learning/rnn_training.h"
 #include "core/math/denormals.h"
@@ -124,6 +125,28 @@ BENCHMARK_CAPTURE(trainDense, 784_128_10, {784, 128, 10}, true);
 BENCHMARK_CAPTURE(trainDense, 777_137_11, {777, 137, 11}, true);
 BENCHMARK_CAPTURE(trainDense, 784_1280_10, {784, 1280, 10}, true);
 
+// 784-128-10 with Adam at a steady 0.001, an epoch at a time. Reading and scoring are not timed.
+void fashionTo87(State& state) {
+  const std::filesystem::path folder = "/usr/share/datasets/fashion-mnist";
+  if (!std::filesystem::exists(folder)) return state.SkipWithError("no data");
+  const Table unseen = readTable(folder / "t10k-images-idx3-ubyte.gz").table;
+  Mlp network = mlpOf({784, 128, 10}, Activation::relu);
+  const Table table = readTable(folder / "train-images-idx3-ubyte.gz").table;
+  const Examples examples(network, fitToTable(network, table, {}));
+  const MlpRecipe recipe = {.plan = {.epochs = 1, .learnRate = 1e-3F, .warmUp = 0, .finalRate = 1}};
+  Backpropagation rule(network, examples, recipe);
+  TrainingMonitor monitor;
+  for ([[maybe_unused]] auto round : state) {
+    while (state.counters["accuracy"] < 0.87 && state.counters["epochs"].value++ < 20) {
+      runTraining(rule, recipe.plan, monitor);
+      state.PauseTiming();
+      state.counters["accuracy"] = evaluate(network, unseen).accuracy.value_or(0);
+      state.ResumeTiming();
+    }
+  }
+}
+BENCHMARK(fashionTo87)->Iterations(1)->Unit(benchmark::kMillisecond);
+
 // 16 streams by 64 steps with Adam, as [glia.rnn] trains. Items are updates.
 void trainRecurrent(State& state, Cell cell, int ends, int units) {
   constexpr int updates = 32;
@@ -202,6 +225,24 @@ BENCHMARK_CAPTURE(signalRecurrent, lstm, Cell::lstm)
 BENCHMARK_CAPTURE(signalRecurrent, gru, Cell::gru)
     ->ArgNames({"units", "pd"})
     ->ArgsProduct({{8, 21, 24, 32}, {0, 1}});
+
+// The slowest block of Pd's thread while 30 s are captured from arrays and followed by a signal.
+void captureWorstBlock(State& state) {
+  Patch patch;
+  patch.add("array define dry 1440000");
+  patch.add("array define wet 1440000");
+  sendTo("dry", "list", plucks(1'000'000, 1));
+  auto& rnn = patch.add("glia.rnn -name effect -seconds 1");
+  patch.add("glia.rnn~ effect");
+  advance(10);
+  takeWorstBlock();
+  for ([[maybe_unused]] auto round : state) {
+    rnn.send("capture dry wet");
+    advanceUntil([&] { return rnn.status.has("done train"); });
+  }
+  state.counters["worstMs"] = 1000 * takeWorstBlock();
+}
+BENCHMARK(captureWorstBlock)->Iterations(1)->Unit(benchmark::kMillisecond)->UseRealTime();
 
 // With default settings, on 30 s of a filtered distortion. The score is on other audio.
 void captureEffect(State& state) {
