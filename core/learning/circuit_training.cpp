@@ -21,6 +21,7 @@ class CircuitLearner : public Learner {
 
   int updatesPerEpoch() const { return (std::ssize(training_) + batch_ - 1) / batch_; }
   float trainingLoss() { return meanLoss(training_); }
+  void showOnly(size_t example) { training_.assign(1, example); }
 
   const Network& network() override;
   std::vector<std::span<float>> weights() override { return optimizer_.weights(); }
@@ -61,7 +62,8 @@ CircuitLearner::CircuitLearner(Circuit& circuit, const Table& table,
       monitor_(monitor),
       scaling_(circuit, table, settings.scaling.value_or(true)),
       random_(settings.seed.value_or(1)),
-      optimizer_({.kind = settings.optimizer.value_or(OptimizerKind::adam),
+      optimizer_({.kind = settings.optimizer.value_or(settings.singleStep ? OptimizerKind::sgd
+                                                                          : OptimizerKind::adam),
                   .decay = settings.decay.value_or(0),
                   .beta2 = 0.99F}),
       explains_(settings.singleStep),
@@ -163,9 +165,9 @@ float CircuitLearner::update(int index, float rate) {
   return loss / batch.size();
 }
 
-// The activations and deltas are those of the batch's last example.
 void CircuitLearner::explain(const Circuit& before) {
   network();
+  monitor_.tell({"example", {1.0 * training_[0]}});
   for (int unit = 0; unit < weights_.rows(); ++unit) {
     if (circuit_.units()[unit].fixed) continue;
     const Neuron& was = before.units()[unit].neuron;
@@ -205,7 +207,7 @@ void checkShape(const Circuit& circuit, int values) {
 }
 
 TrainingResult trainCircuit(Circuit& circuit, const Table& table, const TrainingSettings& settings,
-                            TrainingMonitor& monitor) {
+                            TrainingMonitor& monitor, size_t stepsTaken) {
   if (table.empty()) throw Error("there are no examples");
   checkShape(circuit, table.columns());
   std::vector<Neuron*> steps;
@@ -218,6 +220,7 @@ TrainingResult trainCircuit(Circuit& circuit, const Table& table, const Training
   makeSteps(Activation::sigmoid);
 
   CircuitLearner learner(circuit, table, settings, monitor);
+  if (settings.singleStep) learner.showOnly(stepsTaken % table.rows());
   const TrainingPlan plan{.epochs = std::max(1, defaultUpdates / learner.updatesPerEpoch()),
                           .learnRate = 0.1F,
                           .restarts = circuit.links() * table.rows() <= smallWork ? 8 : 0,

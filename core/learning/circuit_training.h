@@ -16,10 +16,11 @@ void checkShape(const Circuit& circuit, int values);
 // A step has no slope, so such neurons learn as sigmoids. They become steps again if the circuit
 // then does as well; otherwise they stay sigmoids.
 //
-// A single step tells, for each neuron that learns, `activations`, `deltas` and `changes`: its
-// number among the units, and then its output, its delta, or what was added to its weights and
-// its threshold.
+// A single step is the textbook's: the example after the `stepsTaken` so far and, by default, plain
+// gradient descent. It tells `example <row>` and, for each neuron that learns, `activations`,
+// `deltas` and `changes`: its number among the units, and then its output, its delta, or what was
+// added to its weights and its threshold.
 TrainingResult trainCircuit(Circuit& circuit, const Table& table, const TrainingSettings& settings,
-                            TrainingMonitor& monitor);
+                            TrainingMonitor& monitor, size_t stepsTaken = 0);
 
 }  // namespace glia

@@ -144,6 +144,9 @@ BOOST_AUTO_TEST_CASE(a_step_reports_the_textbook_delta) {
   BOOST_TEST(circuit.status.has("changes 0 0.25 0 -0.25"));
   advance(20);
   BOOST_TEST(unit.status.has("weights 0.25 0"));
+  circuit.send("add 0 1 0, step, step, wait");
+  BOOST_TEST(circuit.status.has("example 1"));
+  BOOST_TEST(circuit.status.last("example").numbers[0] == 0);
 }
 
 BOOST_AUTO_TEST_CASE(the_patch_can_be_edited_while_it_trains) {
