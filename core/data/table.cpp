@@ -146,19 +146,22 @@ void Table::add(std::span<const Value> values) {
   for (const Value& value : values) chunk.cells.push_back(chunk.cellOf(value));
 }
 
-void Table::add(std::span<const float> numbers, std::optional<Value> label) {
-  int faults = 0;
-  for (const float number : numbers) faults += !std::isfinite(number);
-  if (faults > 0 || empty() || std::ssize(numbers) + (label ? 1 : 0) != columns() ||
-      (label && (!columns_->back().categorical || !std::isfinite(label->number)))) {
+void Table::add(std::span<const float> numbers, std::span<const Value> rest) {
+  bool usual = !empty() && std::ssize(numbers) + std::ssize(rest) == columns();
+  for (const float number : numbers) usual &= std::isfinite(number);
+  for (size_t at = 0; usual && at < rest.size(); ++at) {
+    usual = rest[at].isWord() ? (*columns_)[numbers.size() + at].categorical
+                              : std::isfinite(rest[at].number);
+  }
+  if (!usual) {
     std::vector<Value> values(numbers.begin(), numbers.end());
-    if (label) values.push_back(*label);
+    values.insert(values.end(), rest.begin(), rest.end());
     return add(values);
   }
   checkRoom(1, columns());
   Chunk& chunk = addRow();
   chunk.cells.insert(chunk.cells.end(), numbers.begin(), numbers.end());
-  if (label) chunk.cells.push_back(chunk.cellOf(*label));
+  for (const Value& value : rest) chunk.cells.push_back(chunk.cellOf(value));
 }
 
 void Table::set(size_t index, std::span<const Value> values) {

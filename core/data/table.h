@@ -8,7 +8,6 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -81,7 +80,8 @@ class Table {
   Row row(size_t index) const;
 
   void add(std::span<const Value> values);
-  void add(std::span<const float> numbers, std::optional<Value> label = {});
+  // Quicker, for a row that starts with numbers.
+  void add(std::span<const float> numbers, std::span<const Value> rest = {});
   void set(size_t index, std::span<const Value> values);
   void remove(size_t index);
   // Drops every row from `count` on.

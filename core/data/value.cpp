@@ -20,6 +20,7 @@ Spelling::Spelling(Value value) : text_(value.word) {
 std::string textOf(Value value) { return std::string(Spelling(value).text()); }
 
 Value valueOf(std::string_view text) {
+  if (!text.empty() && text[0] != '-' && (text[0] < '0' || text[0] > '9')) return text;
   float number = 0;
   std::from_chars(text.data(), text.data() + text.size(), number);
   if (std::isfinite(number) && Spelling(number).text() == text) return number;

@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(noise_leaves_a_fine_boundary_alone) {
   Table table;
   for (int row = 0; row < 600; ++row) {
     const float place = random.uniform(0, 8);
-    table.add(std::array{place}, valueOf(static_cast<int>(place) % 2 ? "odd" : "even"));
+    table.add(std::array{place}, valuesOf(static_cast<int>(place) % 2 ? "odd" : "even"));
   }
   BOOST_TEST(*evaluate(trained(table), table).accuracy > 0.98);
 }

@@ -90,6 +90,8 @@ BOOST_AUTO_TEST_CASE(what_is_no_table_is_refused) {
   BOOST_TEST(contains(refusal(""), "no rows"));
   BOOST_TEST(contains(refusal("a,b\n"), "no rows"));
   BOOST_TEST(contains(refusal("a,b,c\n1,2,\n3,4,\n"), "no value in column c"));
+  BOOST_TEST(contains(refusal("a,b\n1,\n3,\n"), "no value in column b"));
+  BOOST_TEST(contains(refusal("a,b,remark\n1,2,\n3,4,ok\n5,6,\n7,8,\n"), "choose the columns"));
   BOOST_TEST(contains(refusal("1,2\n3,\"x\n4,y\n"), "line 2: a quotation mark"));
   BOOST_TEST(contains(refusal("\xFF\xFE\x31\0,\0\x32\0"s), "UTF-8"));
   BOOST_TEST(contains(refusal("1,a\n2,caf\xE9\n"), "line 2: the text is not UTF-8"));
@@ -114,7 +116,7 @@ BOOST_AUTO_TEST_CASE(written_labels_stay_text_and_come_back) {
   Table table(1, 1);
   for (const std::string_view label : {"=1+1", "@x", "-a", "007", "3/4", "a,b;c", "say \"hi\"",
                                        "two\nlines", "'tis", "# no", "S\u00e9t", "NA", "7"}) {
-    table.add(std::array{0.12345679F}, valueOf(label));
+    table.add(std::array{0.12345679F}, std::array{valueOf(label)});
     if (label == "007") table.startSequence();
   }
   for (const char* name : {"out.csv", "out.tsv"}) {

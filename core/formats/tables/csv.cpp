@@ -17,14 +17,17 @@ class RowReader {
         splitter_(text, layout_.separator),
         values_(layout_.columns.size()) {
     reading_.table = Table(layout_.columns, layout_.inputs);
-    // The quick way serves the usual table: all fields in order, numbers but for the last.
-    const auto& columns = layout_.columns;
-    labelled_ = columns.back().categorical;
-    plain_ =
-        std::ssize(columns) == layout_.width && columns.size() > (labelled_ ? 1 : 0) &&
-        std::is_sorted(layout_.places.begin(), layout_.places.end()) &&
-        std::none_of(columns.begin(), columns.end() - 1, [](auto& c) { return c.categorical; });
-    numbers_.resize(columns.size() - (labelled_ ? 1 : 0));
+    size_t leading = 0;  // columns of numbers that are the first fields, in order
+    while (leading < values_.size() && layout_.places[leading] == static_cast<int>(leading) &&
+           !layout_.columns[leading].categorical) {
+      ++leading;
+    }
+    numbers_.resize(leading);
+    rest_.resize(layout_.width - leading);
+    isText_.assign(rest_.size(), true);
+    for (size_t at = leading; at < values_.size(); ++at) {
+      isText_[layout_.places[at] - leading] = static_cast<char>(layout_.columns[at].categorical);
+    }
   }
 
   TableReading read() {
@@ -32,22 +35,29 @@ class RowReader {
       if (splitter_.line() < layout_.firstLine) continue;
       if (splitter_.startsSequence()) reading_.table.startSequence();
       if (takeFields()) reading_.table.add(values_);
-      if (plain_ && !reading_.table.empty()) takePlainRows();
+      takePlainRows();
     }
     if (reading_.table.empty()) throw Error("no row can be read; {}", reading_.problems[0]);
     // A slip of the pen costs its row. This many mean that the layout is not what it seemed.
     if (misfits_ > 3 && misfits_ * 10 > reading_.table.rows()) {
       throw Error("{}, and {} more lines do not fit", firstMisfit_, misfits_ - 1);
     }
+    if (reading_.leftOut > reading_.table.rows() + 1) {
+      throw Error(
+          "{}, and most rows lack a value too; choose the columns with 'inputs' and 'targets'",
+          reading_.problems[0]);
+    }
     return std::move(reading_);
   }
 
  private:
   void takePlainRows() {
-    std::string_view label;
-    while (splitter_.nextPlain(layout_.decimalMark, numbers_, labelled_ ? &label : nullptr)) {
-      if (labelled_ && !isUtf8(label)) throw notUtf8();
-      labelled_ ? reading_.table.add(numbers_, valueOf(label)) : reading_.table.add(numbers_);
+    const size_t leading = numbers_.size();
+    while (splitter_.nextPlain(layout_.decimalMark, numbers_, isText_, rest_)) {
+      for (size_t at = leading; at < values_.size(); ++at) {
+        values_[at] = rest_[layout_.places[at] - leading];
+      }
+      reading_.table.add(numbers_, std::span(values_).subspan(leading));
     }
   }
 
@@ -96,8 +106,8 @@ class RowReader {
   TableReading reading_;
   std::vector<Value> values_;
   std::vector<float> numbers_;
-  bool labelled_ = false;
-  bool plain_ = false;
+  std::vector<Value> rest_;
+  std::vector<char> isText_;
   size_t misfits_ = 0;
   std::string firstMisfit_;
 };

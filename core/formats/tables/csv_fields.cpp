@@ -53,6 +53,21 @@ const char* takeNumber(const char* at, const char* end, char decimalMark, float&
   return result.ec == std::errc() && std::isfinite(number) ? result.ptr : nullptr;
 }
 
+// Likewise, for a word that needs no unescaping and cannot be a comment.
+const char* takeWord(const char* at, const char* end, char separator, Value& value) {
+  const bool quoted = at != end && *at == '"';
+  const char* const start = at += quoted;
+  const char stop = quoted ? '"' : separator;
+  uint8_t bits = 0;
+  for (; at != end && *at != stop && static_cast<uint8_t>(*at) >= ' '; ++at) bits |= *at;
+  const std::string_view word = trimmed({start, at});
+  if (word.empty() || word[0] == '#' || word[0] == '`' || (bits >= 0x80 && !isUtf8(word)))
+    return nullptr;
+  if (quoted && (at == end || *at++ != '"')) return nullptr;
+  value = valueOf(unguarded(word));
+  return at;
+}
+
 bool dropPrefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
@@ -104,6 +119,7 @@ bool Splitter::next() {
     const char* at = rest_.data();
     const char* const end = at + rest_.size();
     separator_ == pdText ? splitPdText(at, end) : splitDelimited(at, end);
+    divided_ = fields_.size() > 1;
     while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
     at = pastLineEnd(at, end);
     nextLine_ += countLines(rest_.data(), at);
@@ -151,23 +167,30 @@ void Splitter::splitPdText(const char*& at, const char* end) {
   }
 }
 
-bool Splitter::nextPlain(char decimalMark, std::span<float> numbers, std::string_view* word) {
+bool Splitter::nextPlain(char decimalMark, std::span<float> numbers, std::span<const char> isText,
+                         std::span<Value> rest) {
   if (separator_ == pdText || separator_ == decimalMark) return false;
   const char* at = rest_.data();
   const char* const end = at + rest_.size();
   bool separated = true;
-  for (float& number : numbers) {
+  const auto field = [&](auto&& take) {
     while (at != end && *at == ' ') ++at;
-    at = separated ? takeNumber(at, end, decimalMark, number) : nullptr;
-    if (!at) return false;
-    separated = at != end && *at == separator_;
-    at += separated;
+    at = separated ? take() : nullptr;
+    separated = at && at != end && *at == separator_;
+    if (separated) ++at;
+    return at != nullptr;
+  };
+  for (float& number : numbers) {
+    if (!field([&] { return takeNumber(at, end, decimalMark, number); })) return false;
   }
-  if (word) {
-    const char* const start = at;
-    while (at != end && *at > '\'' && *at != separator_) ++at;
-    if (!separated || at == start) return false;
-    *word = {start, at};
+  for (size_t place = 0; place < rest.size(); ++place) {
+    Value& value = rest[place];
+    if (!field([&] {
+          return isText[place] ? takeWord(at, end, separator_, value)
+                               : takeNumber(at, end, decimalMark, value.number);
+        })) {
+      return false;
+    }
   }
   if (at != end && !endsLine(*at)) return false;
   rest_ = {pastLineEnd(at, end), end};

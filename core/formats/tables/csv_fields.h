@@ -20,13 +20,15 @@ class Splitter {
 
   // Moves to the next record that holds anything. Throws an Error for a quote left open.
   bool next();
-  // The quick way: takes the next line if it is just as many plain numbers as `numbers` holds and
-  // then, if asked for, one plain word.
-  bool nextPlain(char decimalMark, std::span<float> numbers, std::string_view* word);
+  // The quick way. Takes the next line if it is plain: `numbers` full of numbers, and then for each
+  // of `rest` a number or, where `isText` says so, a word without escapes.
+  bool nextPlain(char decimalMark, std::span<float> numbers, std::span<const char> isText,
+                 std::span<Value> rest);
 
   // Without quotes, outer blanks, or empty fields at the end. Valid until the next move.
   const std::vector<std::string_view>& fields() const { return fields_; }
-  size_t line() const { return line_; }  // where the record starts, from 1
+  bool divided() const { return divided_; }  // it had a separator, if only at its end
+  size_t line() const { return line_; }      // where the record starts, from 1
   // A comment line "# sequence" stood before it.
   bool startsSequence() const { return startsSequence_; }
 
@@ -41,6 +43,7 @@ class Splitter {
   size_t line_ = 0;
   size_t nextLine_ = 1;
   bool startsSequence_ = false;
+  bool divided_ = false;
   std::vector<std::string_view> fields_;
   std::deque<std::string> unescaped_;
 };

@@ -12,13 +12,15 @@ namespace {
 constexpr auto nowhere = std::string_view::npos;
 
 std::vector<Sampled> sampleOf(std::string_view text, char separator, size_t records) {
-  constexpr size_t enoughFields = 20'000;
+  constexpr size_t enoughFields = 8'000;
   constexpr size_t leastRecords = 12;
   std::vector<Sampled> sample;
   Splitter splitter(text, separator);
   for (size_t fields = 0;
        sample.size() < (fields < enoughFields ? records : leastRecords) && splitter.next();) {
-    sample.push_back({splitter.line(), {splitter.fields().begin(), splitter.fields().end()}});
+    sample.push_back({splitter.line(),
+                      {splitter.fields().begin(), splitter.fields().end()},
+                      splitter.divided()});
     fields += splitter.fields().size();
   }
   return sample;
@@ -26,6 +28,8 @@ std::vector<Sampled> sampleOf(std::string_view text, char separator, size_t reco
 
 // Every semicolon ends its line.
 bool isPdText(std::string_view text) {
+  const size_t last = text.find_last_not_of(" \t\r\n");
+  if (last == nowhere || (text[last] != ';' && text.find(',') != nowhere)) return false;
   bool any = false;
   for (size_t at = 0; (at = text.find_first_of(";\\", at)) < 1 << 20; ++at) {
     if (text[at] == '\\') {
@@ -55,7 +59,7 @@ char findSeparator(std::string_view text) {
       for (const Sampled& record : sampleOf(text, separator, 50)) {
         const auto here = std::count_if(record.fields.begin(), record.fields.end(), isNumber);
         // A line of words alone may be a title, and weighs little.
-        balance += (record.width() > 1 ? 4 : -1) * (here > 0 ? 2 : 1);
+        balance += (record.divided ? 4 : -1) * (here > 0 ? 2 : 1);
         numbers += here;
       }
     } catch (const Error&) {

@@ -23,6 +23,7 @@ Layout findLayout(std::string_view text, const TableOptions& options);
 struct Sampled {
   size_t line = 0;
   std::vector<std::string> fields;
+  bool divided = false;
 
   int width() const { return static_cast<int>(fields.size()); }
   std::string_view operator[](int place) const {
