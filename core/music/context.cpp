@@ -157,11 +157,14 @@ void Context::sound(const Token& token) {
 
 void Context::findCopy() {
   int longest = 0;
+  int times = 0;
   for (const auto precedent : memory_.precedents(Viewpoint::notes, upcoming_)) {
+    if (precedent.length > longest) times = 0;
     longest = std::max<int>(longest, precedent.length);
+    times += precedent.length == longest ? 1 : 0;
   }
   copied_ = longest < Memory::longestMatch ? longest : std::clamp(copied_ + 1, longest, 1 << 30);
-  staleness_ += 0.01F * ((copied_ >= longCopy ? 1.0F : 0.0F) - staleness_);
+  staleness_ += 0.01F * ((copied_ >= longCopy && times > 1 ? 1.0F : 0.0F) - staleness_);
 }
 
 int Context::copiedPitch(const Token& next) const {

@@ -37,7 +37,7 @@ class Context {
   int barTicks() const { return barTicks_; }
   int chordSize() const { return chordSize_; }  // notes at the last onset
   int copiedLength() const { return copied_; }
-  // The share of the last hundred notes or so that were part of a long copy.
+  // The share of the last hundred notes or so that were in a passage heard twice before.
   float staleness() const { return staleness_; }
   // The pitch that would carry a long copy on, or unknown.
   int copiedPitch(const Token& next) const;

@@ -9,7 +9,7 @@ namespace glia {
 namespace {
 
 constexpr int chordsVoiced = 4;
-constexpr float voicingWeight = 0.4F;
+constexpr float voicingWeight = 0.25F;
 constexpr float decisive = 100;
 
 // The notes of the key, with a minor key's leading note.
@@ -33,15 +33,19 @@ void Harmonizer::cadence() { closing_ = true; }
 float Harmonizer::chordCost(const Chord& chord, int melody, const Steering& steering) const {
   const Key home = key();
   const unsigned added = chord.pitchClasses() & ~pitchClassBit(melody);
-  float cost = (givenKey_ ? 2.0F : 0.7F) * std::popcount(added & ~notesOf(home));
-  // With no past to go by, and with a network that knows no harmony, the primary chords come first.
+  float cost = (givenKey_ ? 2.5F : 1.5F) * std::popcount(added & ~notesOf(home));
+  // The network takes its own chords for evidence, and would wander off without a pull to the
+  // primary ones.
   const int degree = wrap(chord.root - home.tonic, octave);
-  const float primary = last_ ? 0.3F : 2;
+  const float primary = last_ ? 1.0F : 2;
   cost += degree == 0 ? 0 : degree == 7 || degree == 5 ? primary / 2 : primary;
-  if (chord.intervals().size() > 3) cost += 0.3F;
+  if (chord.intervals().size() > 3) cost += 0.5F;
 
   if (steering.scale != 0) cost += decisive * std::popcount(added & ~steering.scale);
   if (steering.chord != 0) cost += decisive * std::popcount(added ^ (steering.chord & ~pitchClassBit(melody) & 0xfffU));
+  // Any phrase may end on the keynote, and the past cannot tell which will.
+  const bool keynote = givenKey_ && melody % octave == home.tonic;
+  if (keynote && chord == tonicOf(home)) cost -= decisive / 4;
   if (closing_ && chord == tonicOf(home)) cost -= 8 * decisive;
   if (closing_ && degree == 7 &&
       (chord.quality == Quality::major || chord.quality == Quality::dominant7)) {
@@ -55,14 +59,15 @@ Voicing Harmonizer::harmonize(const Note& melody, Predictor& predictor, const St
   // The network knows four-part writing with a voice to each of the first four parts.
   Note note = melody;
   note.channel = 0;
-  keyFinder_.hear(note.pitch, last_ ? 1 : 2);
+  const bool onBeat = std::abs(note.beat - std::round(note.beat)) < 0.125;
+  keyFinder_.hear(note.pitch, !last_ ? 1.5F : onBeat ? 1 : 0.3F);
   const auto probabilities = predictor.chordsUnder(note);
 
   std::array<std::pair<float, int>, otherChord> ranking;
   const float whim = std::max(steering.pitchTemperature - 1, 0.0F);
   for (int index = 0; index < otherChord; ++index) {
     float cost = chordCost(chordHolding(note.pitch, index), note.pitch, steering) -
-                 std::log(probabilities[index] + 1e-4F);
+                  std::log(probabilities[index] + 1e-4F);
     // Gumbel noise turns taking the best into drawing.
     if (whim > 0) cost += whim * std::log(-std::log(random.uniform(1e-6F, 0.999999F)));
     ranking[index] = {cost, index};

@@ -48,6 +48,17 @@ std::vector<Passage> cutShort(const std::vector<Passage>& passages) {
   return cut;
 }
 
+// Enough to judge by. More would take the time from training.
+std::vector<Passage> sampleOf(std::vector<Passage> passages, Random& random) {
+  random.shuffle(passages);
+  size_t kept = 0;
+  for (size_t notes = 0; kept < passages.size() && notes < mostValidationNotes; ++kept) {
+    notes += passages[kept].size();
+  }
+  passages.resize(kept);
+  return passages;
+}
+
 // Whole pieces where there are many. Otherwise the end of each, so that no piece goes unlearned.
 void holdOut(MusicLesson& lesson, float share, size_t mostNotes, Random& random) {
   std::vector<Passage>& training = lesson.training;
@@ -117,8 +128,8 @@ int epochsFor(const MusicLesson& lesson, double updates) {
 TrainingPlan planFor(const MusicLesson& lesson, bool knowsMusic) {
   const auto notes = static_cast<double>(lesson.notes());
   if (notes < fewNotes) {
-    return {.epochs = epochsFor(lesson, knowsMusic ? 40 : 60),
-            .learnRate = knowsMusic ? 0.003F : 0.01F,
+    return {.epochs = epochsFor(lesson, knowsMusic ? 24 : 40),
+            .learnRate = knowsMusic ? 0.002F : 0.01F,
             .warmUp = 0.1F};
   }
   const double updates = std::min(60 * notes, 4e6) / (lesson.streams * MusicLesson::steps);
@@ -153,7 +164,7 @@ TrainingResult trainMusic(MusicModel& model, const Corpus& corpus, const Trainin
   }
 
   lesson.training = cutShort(lesson.training);
-  lesson.validation = cutShort(lesson.validation);
+  lesson.validation = sampleOf(cutShort(lesson.validation), random);
 
   const TrainingPlan usual = planFor(lesson, model.style.parts != 0);
   TrainingPlan plan = usual.overriddenBy(settings);

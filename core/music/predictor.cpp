@@ -11,6 +11,9 @@ namespace glia {
 namespace {
 
 constexpr int notesReheard = 8;
+// A model that hears only itself for much longer than any piece it knows may settle on a drone.
+constexpr int notesOfAPiece = 1024;
+constexpr int notesToAwaitABarLine = 256;
 
 // In music unlike any that the network knows, plain n-grams do better than it. Their share of each
 // field follows how much of the recent notes they explain (expectation maximisation, online).
@@ -72,6 +75,7 @@ struct Predictor::State {
   Token drawn;
   Shares sharesAfterDrawn;
   bool drawnIsNext = false;
+  int ownNotes = 0;  // since the piece began, or somebody played
 
   // The note in hand.
   Question question;
@@ -161,6 +165,7 @@ struct Predictor::State {
 
   Surprise score(const Token& token, const Steering& steering) {
     Surprise surprise;
+    if (runners[0].model() == nullptr) return surprise;
     const Shaping shaping{steering, context, beginNote(steering), context.lastOnset()};
     for (const Field field : allFields) {
       if (field == Field::chord || token[field] == unknown) {
@@ -174,7 +179,34 @@ struct Predictor::State {
     return surprise;
   }
 
-  void add(const Token& token) {
+  void reset(Tick origin) {
+    context.reset(origin, context.barTicks());
+    recallShares = {};
+    ownNotes = 0;
+    for (ModelRunner& runner : runners) runner.reset();
+    hear();
+  }
+
+  // Pieces open with their first part, and on a bar line if there is one to be had.
+  bool opensNewPiece(const Token& token) const {
+    if (ownNotes < notesOfAPiece || token[Field::time] == 0) return false;
+    const Tally& parts = context.tally(Field::part, 0);
+    const bool leads = std::all_of(parts.begin(), parts.begin() + token[Field::part], [](int count) { return count == 0; });
+    return leads && (wrap(token.onset, context.barTicks()) <= maxLag || ownNotes >= notesOfAPiece + notesToAwaitABarLine);
+  }
+
+  void addOwn(Token token) {
+    if (opensNewPiece(token)) {
+      reset(token.onset - wrap(token.onset, context.barTicks()));
+      token.set(Field::time, timeClass(context.lastOnset(), token.onset));
+    }
+    ++ownNotes;
+    context.add(token);
+    hear();
+  }
+
+  void addPlayed(const Token& token) {
+    ownNotes = 0;
     context.add(token);
     hear();
   }
@@ -197,10 +229,8 @@ void Predictor::setModels(const MusicModel* first, const MusicModel* second) {
 }
 
 void Predictor::reset(double beat) {
-  state_->context.reset(ticksOf(beat), state_->context.barTicks());
-  state_->recallShares = {};
-  for (ModelRunner& runner : state_->runners) runner.reset();
-  state_->hear();
+  const FlushDenormals flush;
+  state_->reset(ticksOf(beat));
 }
 
 void Predictor::setBar(double beatsPerBar) {
@@ -212,7 +242,7 @@ void Predictor::moveTo(double beat) { state_->context.moveTo(ticksOf(beat)); }
 
 void Predictor::observe(const Note& note) {
   const FlushDenormals flush;
-  state_->add(state_->tokenOfPlayed(note));
+  state_->addPlayed(state_->tokenOfPlayed(note));
 }
 
 void Predictor::observe(const DrawnNote& drawn) {
@@ -222,7 +252,7 @@ void Predictor::observe(const DrawnNote& drawn) {
   if (state.drawnIsNext && token.classes == state.drawn.classes) {
     state.recallShares = state.sharesAfterDrawn;
   }
-  state.add(token);
+  state.addOwn(token);
 }
 
 void Predictor::release(int pitch, int channel, float beats) {
@@ -234,14 +264,18 @@ void Predictor::release(int pitch, int channel, float beats) {
 }
 
 Surprise Predictor::score(const Note& note, const Steering& steering) {
-  return score(state_->tokenOfPlayed(note), steering);
+  const FlushDenormals flush;
+  const Token token = state_->tokenOfPlayed(note);
+  const Surprise surprise = state_->score(token, steering);
+  state_->addPlayed(token);
+  return surprise;
 }
 
 Surprise Predictor::score(Token token, const Steering& steering) {
   const FlushDenormals flush;
   token.set(Field::time, timeClass(state_->context.lastOnset(), token.onset));
-  const Surprise surprise = state_->runners[0].model() ? state_->score(token, steering) : Surprise();
-  state_->add(token);
+  const Surprise surprise = state_->score(token, steering);
+  state_->addOwn(token);
   return surprise;
 }
 

@@ -55,12 +55,13 @@ class Predictor {
 
   // Takes in a note that was played. `beats` is 0 while its length is unknown.
   void observe(const Note& note);
+  // After a thousand or so of its own notes in a row it begins a new piece, and forgets the last.
   void observe(const DrawnNote& drawn);
   // Gives the length of the latest note observed with this pitch and channel, once it is known.
   void release(int pitch, int channel, float beats);
   // Observes a note and tells how unexpected it was. An unknown length costs nothing.
   Surprise score(const Note& note, const Steering& steering = {});
-  // The same for a piece that tokenize() has put in order.
+  // The same for a piece that tokenize() has put in order, taken as if it had been drawn.
   Surprise score(Token token, const Steering& steering = {});
 
   // Draws the next note, but does not observe it: draw again or drop it as you like.

@@ -80,7 +80,7 @@ void Shaping::leanPitch(const Token& next, Distribution& scores) const {
 // The longer a repeat has run, the surer any good model is of it, and it would never end. So stale
 // music gets a least chance of another pitch. That costs a true repeat little, unlike a penalty.
 void Shaping::breakLoop(const Token& next, Distribution& scores) const {
-  const float weariness = std::clamp((context.staleness() - 0.6F) / 0.3F, 0.0F, 1.0F);
+  const float weariness = std::clamp((context.staleness() - 0.5F) / 0.3F, 0.0F, 1.0F);
   const float chance = 0.4F * weariness * std::clamp(2 - 2 * steering.memory, 0.0F, 1.0F);
   if (chance == 0 || next[Field::time] == 0) return;
   const int copy = context.copiedPitch(next);

@@ -103,6 +103,7 @@ void musicFewShot(benchmark::State& state, const char* name) {
       totals["learned"] += learned;
       totals["unlearned"] += ofRest(general);
       totals["memoryAlone"] += memory;
+      
       wins += learned < memory ? 1 : 0;
       notes += piece->notes.size() - opening.notes.size();
     }
@@ -116,12 +117,14 @@ BENCHMARK_CAPTURE(musicFewShot, piano, "vienna4x22/midi")->Apply(runOnce);
 // All of this session is in the test split, which no shipped model has heard.
 BENCHMARK_CAPTURE(musicFewShot, drums, "groove/drummer7/eval_session")->Apply(runOnce);
 
-// A melody note's degree and its key's mode. The key is known from all voices of the whole piece.
-int degreeIn(const Piece& piece, int pitch) {
+// From all four voices, and with hindsight.
+Key keyOf(const Piece& piece) {
   KeyFinder finder;
   for (const Note& note : piece.notes) finder.hear(note.pitch, note.beats);
-  return wrap(pitch - finder.key().tonic, octave) + (finder.key().minor ? octave : 0);
+  return finder.key();
 }
+
+int degreeOf(int pitch, Key key) { return wrap(pitch - key.tonic, octave) + (key.minor ? octave : 0); }
 
 std::vector<Token> melodyOf(const Piece& piece) {
   std::vector<Token> tokens = tokenize(piece);
@@ -134,7 +137,7 @@ std::array<int, 2 * octave> likeliestChords(const Corpus& corpus) {
   for (const Piece* piece : corpus.pieces()) {
     for (const Token& token : melodyOf(*piece)) {
       const int chord = token[Field::chord];
-      if (chord != unknown && chord != otherChord) ++counts[degreeIn(*piece, token[Field::pitch])][chord];
+      if (chord != unknown && chord != otherChord) ++counts[degreeOf(token[Field::pitch], keyOf(*piece))][chord];
     }
   }
   std::array<int, 2 * octave> likeliest{};
@@ -164,7 +167,7 @@ void musicHarmony(benchmark::State& state, const char* modelName, const char* sp
   Predictor predictor;
   predictor.setModels(&model);
   std::vector<double> times;
-  double full = 0, moves = 0, parallels = 0, named = 0, same = 0, baselineSame = 0;
+  double full = 0, moves = 0, parallels = 0, named = 0, same = 0, baselineSame = 0, hindsightSame = 0;
   for (auto _ : state) {
     for (const Piece* piece : test->pieces()) {
       const int shift = random.below(octave) - 6;
@@ -184,7 +187,8 @@ void musicHarmony(benchmark::State& state, const char* modelName, const char* sp
         if (bachs == unknown || bachs == otherChord) continue;
         ++named;
         same += chordClassOf(voices) == bachs ? 1 : 0;
-        baselineSame += baseline[degreeIn(*piece, token[Field::pitch])] == bachs ? 1 : 0;
+        baselineSame += baseline[degreeOf(note.pitch, harmonizer.key())] == bachs ? 1 : 0;
+        hindsightSame += baseline[degreeOf(token[Field::pitch], keyOf(*piece))] == bachs ? 1 : 0;
       }
     }
   }
@@ -193,6 +197,7 @@ void musicHarmony(benchmark::State& state, const char* modelName, const char* sp
   state.counters["parallels"] = parallels / moves;
   state.counters["asBach"] = same / named;
   state.counters["baselineAsBach"] = baselineSame / named;
+  state.counters["baselineWithTrueKey"] = hindsightSame / named;
   state.counters["p99Microseconds"] = 1e6 * times[times.size() * 99 / 100];
 }
 BENCHMARK_CAPTURE(musicHarmony, generalValid, "general", "jsb-satb/valid")->Apply(runOnce);

@@ -283,6 +283,25 @@ BOOST_AUTO_TEST_CASE(memory_outlasts_a_new_model_and_knows_a_copy) {
   BOOST_TEST(predictor.draw(byHeart, random).note.pitch == pitchAt(3000));
 }
 
+BOOST_AUTO_TEST_CASE(left_to_itself_it_leaves_a_loop_and_begins_new_pieces) {
+  Predictor predictor;
+  predictor.setModels(&tuneModel());
+  for (int index = 0; index < 600; ++index) predictor.observe(noteAt(index * 0.5, 60 + index % 3 * 2));
+  Predictor looping = predictor;
+  Random random;
+  int shortest = predictor.copiedLength();
+  for (int index = 0; index < 40; ++index) {
+    predictor.observe(predictor.draw({.pitchTemperature = 0, .rhythmTemperature = 0}, random));
+    shortest = std::min(shortest, predictor.copiedLength());
+  }
+  BOOST_TEST(shortest < 8);
+
+  for (int index = 600; index < 1700; ++index) {
+    looping.observe(DrawnNote{noteAt(index * 0.5, 60 + index % 3 * 2), index * 0.5});
+  }
+  BOOST_TEST(looping.copiedLength() < 100);
+}
+
 BOOST_AUTO_TEST_CASE(a_length_told_late_is_as_good_as_known) {
   Predictor known = partWayThrough(tuneModel(), 30);
   Predictor late = known;
