@@ -44,7 +44,8 @@ void Player::press(NoteEvent key) {
     improviser_.predictor().observe(note);
   } else if (mode_ == Mode::harmonize) {
     if (!note.isDrum()) harmonize(key, note);
-  } else {
+  } else if (note.isDrum() || mode_ == Mode::answer || style_.parts != 1U << drumChannel) {
+    // A drummer keeps to its groove, whatever tune is played over it.
     news_.surprise = static_cast<float>(improviser_.hear(note, performersPart()).total());
     replan();
   }

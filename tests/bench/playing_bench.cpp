@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/formats/midi_folder.h"
+#include "core/math/random.h"
 #include "core/text.h"
 #include "tests/support/pd_host.h"
 
@@ -134,6 +135,30 @@ void musicLatency(benchmark::State& state, const char* mode) {
 BENCHMARK_CAPTURE(musicLatency, harmonize, "harmonize")->Iterations(1);
 BENCHMARK_CAPTURE(musicLatency, accompany, "accompany")->Iterations(1);
 BENCHMARK_CAPTURE(musicLatency, answer, "answer")->Iterations(1);
+
+// Random keys and releases, 500 a second, with a control that moves all the while.
+void musicFlood(benchmark::State& state, const char* mode) {
+  while (state.KeepRunning()) {
+    Band band("");
+    band.player.status.muted = true;
+    band.player.send(std::string("play, mode ") + mode);
+    BlockTimes times;
+    Random random;
+    times.runUntil(
+        [&] {
+          if (random.chance(2.0F / 3)) band.player.send(formatted("{} 90", 36 + random.below(60)));
+          if (random.chance(2.0F / 3)) band.player.send(formatted("{} 0", 36 + random.below(60)));
+          band.player.send(formatted("temperature {}", random.uniform(0.9F, 1)));
+          return false;
+        },
+        2000);
+    times.report(state);
+  }
+}
+BENCHMARK_CAPTURE(musicFlood, free, "free")->Iterations(1);
+BENCHMARK_CAPTURE(musicFlood, answer, "answer")->Iterations(1);
+BENCHMARK_CAPTURE(musicFlood, harmonize, "harmonize")->Iterations(1);
+BENCHMARK_CAPTURE(musicFlood, accompany, "accompany")->Iterations(1);
 
 void musicHour(benchmark::State& state, const char* model) {
   while (state.KeepRunning()) {

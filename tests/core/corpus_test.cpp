@@ -7,7 +7,7 @@
 using namespace glia;
 using namespace glia::test;
 
-namespace {
+BOOST_AUTO_TEST_SUITE(corpus)
 
 // Middle C for each of `count` beats, half of each long, at 120 beats a minute.
 Corpus take(int count, Recorder&& recorder = {}) {
@@ -36,11 +36,7 @@ std::string drawn(const Table& table) {
   return text;
 }
 
-}  // namespace
-
-BOOST_AUTO_TEST_SUITE(corpus)
-
-BOOST_AUTO_TEST_CASE(aCopyIsASnapshotAndTheLastAdditionComesOutWhole) {
+BOOST_AUTO_TEST_CASE(a_copy_is_a_snapshot_and_the_last_addition_comes_out_whole) {
   Corpus corpus = take(3);
   const Corpus snapshot = corpus;
   corpus.add(Corpus({take(2).joined(), take(5).joined()}));
@@ -51,7 +47,7 @@ BOOST_AUTO_TEST_CASE(aCopyIsASnapshotAndTheLastAdditionComesOutWhole) {
   BOOST_TEST(corpus.noteCount() == 3);
 }
 
-BOOST_AUTO_TEST_CASE(aTakeHasItsTempoPedalAndWholeBars) {
+BOOST_AUTO_TEST_CASE(a_take_has_its_tempo_pedal_and_whole_bars) {
   Recorder recorder;
   recorder.tempo = 60;
   recorder.note(0, 50, 0, 0);
@@ -70,15 +66,16 @@ BOOST_AUTO_TEST_CASE(aTakeHasItsTempoPedalAndWholeBars) {
   BOOST_TEST(recorder.noteCount() == 0);
 }
 
-BOOST_AUTO_TEST_CASE(aLongTakeJoinsUpExactlyAndIsUndoneAtOnce) {
+BOOST_AUTO_TEST_CASE(a_long_take_joins_up_exactly_and_is_undone_at_once) {
   Corpus corpus = take(5000);
   BOOST_TEST(corpus.pieceCount() == 3);
   BOOST_TEST(corpus.joined().notes.back().beat == 4999);
   BOOST_TEST(corpus.takeLast().noteCount() == 5000);
 }
 
-BOOST_AUTO_TEST_CASE(joinedPiecesKeepTheirTempoAndPedal) {
-  Corpus corpus({{.notes = {{.beats = 1}}, .tempos = {{0, 60}}, .pedals = {{0, 0, true}}, .beats = 4}});
+BOOST_AUTO_TEST_CASE(joined_pieces_keep_their_tempo_and_pedal) {
+  Corpus corpus(
+      {{.notes = {{.beats = 1}}, .tempos = {{0, 60}}, .pedals = {{0, 0, true}}, .beats = 4}});
   corpus.add(strokes({{0, 62}, {2, 64}}, 0));
   const Piece whole = corpus.joined();
   BOOST_TEST(whole.notes[0].sustainedBeats == 4);
@@ -86,7 +83,7 @@ BOOST_AUTO_TEST_CASE(joinedPiecesKeepTheirTempoAndPedal) {
   BOOST_TEST(whole.notes[2].second == 5);
 }
 
-BOOST_AUTO_TEST_CASE(aStoredCorpusComesBackExactly) {
+BOOST_AUTO_TEST_CASE(a_stored_corpus_comes_back_exactly) {
   Recorder recorder;
   recorder.tempo = 97.3;
   recorder.metre = {6, 8};
@@ -100,10 +97,11 @@ BOOST_AUTO_TEST_CASE(aStoredCorpusComesBackExactly) {
   BOOST_TEST(restored.takeLast().noteCount() == 1);
 }
 
-BOOST_AUTO_TEST_CASE(barsBecomeStepPatterns) {
+BOOST_AUTO_TEST_CASE(bars_become_step_patterns) {
   const StepGrid grid{.kit = {36, 38, 42}, .steps = 4};
   // An early downbeat, a rim shot, a ride cymbal, a cowbell, and a very long rest.
-  Corpus corpus = strokes({{0.02, 36}, {1, 40}, {2, 51}, {3, 56}, {3.95, 35}, {4e9, 38}}, drumChannel);
+  Corpus corpus =
+      strokes({{0.02, 36}, {1, 40}, {2, 51}, {3, 56}, {3.95, 35}, {4e9, 38}}, drumChannel);
   corpus.add(strokes({{0, 36}}, 0));
   BOOST_TEST(drawn(stepPatterns(corpus, grid)) == "x....x....x.|x...........|....x.......|");
   BOOST_TEST(drawn(stepPatterns(strokes({{0, 36}, {1, 40}}, 0), grid)) == "x...........|");

@@ -14,7 +14,7 @@ using namespace glia::test;
 using boost::test_tools::per_element;
 using boost::unit_test::tolerance;
 
-namespace {
+BOOST_AUTO_TEST_SUITE(midi_file)
 
 std::string fromHex(std::string_view text) {
   std::string bytes;
@@ -38,7 +38,7 @@ std::string midiFile(const std::vector<std::string_view>& tracks, int format = 1
 Piece pieceOf(std::string_view track) { return decodeMidi(midiFile({track})).piece; }
 
 // "pitch@onset+length", in beats.
-std::string listed(const Piece& piece, float Note::*length = &Note::beats) {
+std::string listed(const Piece& piece, float Note::* length = &Note::beats) {
   std::string text;
   for (const Note& note : piece.notes) {
     text += formatted("{}{}@{}+{}", text.empty() ? "" : " ", note.pitch, note.beat, note.*length);
@@ -77,39 +77,35 @@ int readWithMidicsv(const std::string& path, std::vector<Onset>& onsets) {
   return pclose(rows) == 0 ? division : 0;
 }
 
-}  // namespace
-
-BOOST_AUTO_TEST_SUITE(midi_file)
-
-BOOST_AUTO_TEST_CASE(runningStatusOutlivesMetaAndSystemEvents) {
+BOOST_AUTO_TEST_CASE(running_status_outlives_meta_and_system_events) {
   BOOST_TEST(listed(pieceOf("00 90 3C 40 00 FF 01 00 60 3C 00 00 FF 2F 00")) == "60@0+1");
   BOOST_TEST(listed(pieceOf("00 90 3C 40 00 F0 01 F7 00 F8 00 F2 01 02 60 3C 00")) == "60@0+1");
 }
 
-BOOST_AUTO_TEST_CASE(overlappingEqualPitchesEndInOrder) {
+BOOST_AUTO_TEST_CASE(overlapping_equal_pitches_end_in_order) {
   BOOST_TEST(listed(pieceOf("00 90 3C 40 60 3C 40 00 3C 00 60 3C 00")) == "60@0+1 60@1+1");
   BOOST_TEST(listed(pieceOf("00 90 3C 40 30 3C 40 30 3C 00 30 3C 00")) == "60@0+1 60@0.5+1");
 }
 
-BOOST_AUTO_TEST_CASE(aMissingNoteOffSpoilsNoOtherNote) {
+BOOST_AUTO_TEST_CASE(a_missing_note_off_spoils_no_other_note) {
   BOOST_TEST(listed(pieceOf("00 90 3C 40 60 3C 40 30 3C 00 30 3C 40 30 3C 00 60 FF 2F 00")) ==
              "60@0+1 60@1+0.5 60@2+0.5");
   BOOST_TEST(listed(pieceOf("00 80 3C 00 00 90 3C 40 81 40 FF 2F 00")) == "60@0+2");
   BOOST_TEST(listed(pieceOf("00 90 3C 40 60 B0 7B 00 60 FF 2F 00")) == "60@0+1");
 }
 
-BOOST_AUTO_TEST_CASE(smpteTimeIgnoresTempo, *tolerance(1e-6)) {
+BOOST_AUTO_TEST_CASE(smpte_time_ignores_tempo, *tolerance(1e-6)) {
   const Piece piece = decodeMidi(midiFile({slowing, twoNotes}, 1, "E7 28")).piece;
   BOOST_TEST(piece.notes[1].second == 0.096);
   BOOST_TEST(double{piece.notes[0].seconds} == 0.192);
   BOOST_TEST(decodeMidi(midiFile({oneNote}, 0, "E3 01")).piece.seconds == 96 * 1.001 / 30);
 }
 
-BOOST_AUTO_TEST_CASE(aPieceLastsToTheEndOfItsTrack) {
+BOOST_AUTO_TEST_CASE(a_piece_lasts_to_the_end_of_its_track) {
   BOOST_TEST(pieceOf("00 90 3C 40 82 50 3C 00 30 FF 2F 00").beats == 4);
 }
 
-BOOST_AUTO_TEST_CASE(theTempoMapSpansTracks) {
+BOOST_AUTO_TEST_CASE(the_tempo_map_spans_tracks) {
   const Piece piece = decodeMidi(midiFile({twoNotes, slowing})).piece;
   BOOST_TEST(piece.notes[0].seconds == 1.5);
   BOOST_TEST(piece.notes[1].second == 0.5);
@@ -117,18 +113,18 @@ BOOST_AUTO_TEST_CASE(theTempoMapSpansTracks) {
   BOOST_TEST(piece.metre.beatsPerBar() == 3);
 }
 
-BOOST_AUTO_TEST_CASE(aPickupBarDoesNotSetTheMetre) {
+BOOST_AUTO_TEST_CASE(a_pickup_bar_does_not_set_the_metre) {
   const Piece piece = pieceOf("00 FF 58 04 01 03 18 08 30 FF 58 04 06 03 18 08 82 20 FF 2F 00");
   BOOST_TEST((piece.metre == Metre{6, 8}));
 }
 
-BOOST_AUTO_TEST_CASE(format2TracksFollowEachOtherAtTheirOwnTempo) {
+BOOST_AUTO_TEST_CASE(format_2_tracks_follow_each_other_at_their_own_tempo) {
   const Piece piece = decodeMidi(midiFile({slowing, oneNote, oneNote}, 2)).piece;
   BOOST_TEST(listed(piece) == "60@1+1 60@2+1");
   BOOST_TEST(piece.seconds == 1.5);
 }
 
-BOOST_AUTO_TEST_CASE(thePedalSustainsUntilItLiftsOrTheKeyIsStruckAgain) {
+BOOST_AUTO_TEST_CASE(the_pedal_sustains_until_it_lifts_or_the_key_is_struck_again) {
   const Piece piece = pieceOf(
       "00 90 3B 40 30 3B 00 00 B0 40 7F 00 90 3C 40 00 40 40 30 3C 00 00 40 00 "
       "60 3C 40 30 3C 00 30 B0 40 00 60 FF 2F 00");
@@ -137,7 +133,7 @@ BOOST_AUTO_TEST_CASE(thePedalSustainsUntilItLiftsOrTheKeyIsStruckAgain) {
   BOOST_TEST(piece.notes[2].sustainedSeconds == 1.25);
 }
 
-BOOST_AUTO_TEST_CASE(wrappersAndStrayBytesChangeNothing) {
+BOOST_AUTO_TEST_CASE(wrappers_and_stray_bytes_change_nothing) {
   const std::string plain = midiFile({oneNote});
   const std::string unknown = plain.substr(0, 14) + fromHex("58 46 49 48 00 00 00 01 00");
   const std::string riff = "RIFF" + fromHex("00 00 00 00") + "RMIDLIST" +
@@ -149,7 +145,7 @@ BOOST_AUTO_TEST_CASE(wrappersAndStrayBytesChangeNothing) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(filtersChooseTracksChannelsAndDrums) {
+BOOST_AUTO_TEST_CASE(filters_choose_tracks_channels_and_drums) {
   const std::string file = midiFile({slowing, oneNote, twoNotes, oneDrum});
   const auto with = [&](const MidiFilter& filter) { return decodeMidi(file, filter).piece; };
   BOOST_TEST(listed(with({.tracks = {1, 3}})) == "60@0+1 36@0+0.5");
@@ -159,7 +155,7 @@ BOOST_AUTO_TEST_CASE(filtersChooseTracksChannelsAndDrums) {
   BOOST_TEST(with({.tracks = {2}}).tempo() == 80);
 }
 
-BOOST_AUTO_TEST_CASE(everyTruncationGivesAnErrorOrWholeNotes) {
+BOOST_AUTO_TEST_CASE(every_truncation_gives_an_error_or_whole_notes) {
   const std::string file = midiFile({slowing, oneNote, twoNotes, oneDrum});
   const std::vector<Note> all = decodeMidi(file).piece.notes;
   size_t kept = 0;
@@ -178,7 +174,7 @@ BOOST_AUTO_TEST_CASE(everyTruncationGivesAnErrorOrWholeNotes) {
   BOOST_TEST(kept == all.size());
 }
 
-BOOST_AUTO_TEST_CASE(anyChangedByteGivesAnErrorOrSoundNotes) {
+BOOST_AUTO_TEST_CASE(any_changed_byte_gives_an_error_or_sound_notes) {
   const std::string file = midiFile({slowing, oneNote, twoNotes, oneDrum});
   for (size_t at = 0; at < file.size(); ++at) {
     for (const int value : {0x00, 0x01, 0x7f, 0x80, 0x90, 0xb0, 0xf0, 0xff}) {
@@ -194,7 +190,7 @@ BOOST_AUTO_TEST_CASE(anyChangedByteGivesAnErrorOrSoundNotes) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(whatIsWrittenReadsBack) {
+BOOST_AUTO_TEST_CASE(what_is_written_reads_back) {
   BOOST_TEST(rc::check([](const std::vector<std::tuple<uint8_t, uint8_t, uint8_t>>& draws) {
     Piece piece{.tempos = {{0, 100}, {3, 150}}, .pedals = {{1, 0, true}, {9, 0, false}}};
     piece.metre = {7, 8};
@@ -214,7 +210,7 @@ BOOST_AUTO_TEST_CASE(whatIsWrittenReadsBack) {
   }));
 }
 
-BOOST_AUTO_TEST_CASE(aFolderGivesEveryUsableFileAndAReasonForEachOther) {
+BOOST_AUTO_TEST_CASE(a_folder_gives_every_usable_file_and_a_reason_for_each_other) {
   const ScratchFolder folder;
   Piece take;
   for (int beat = 0; beat < 2400; ++beat) take.notes.push_back({.beat = 1.0 * beat, .beats = 1});
@@ -237,7 +233,7 @@ BOOST_AUTO_TEST_CASE(aFolderGivesEveryUsableFileAndAReasonForEachOther) {
                       "none of its 6 files"));
 }
 
-BOOST_AUTO_TEST_CASE(conformanceFilesSoundAsTheyState, *needsData("smf-conformance")) {
+BOOST_AUTO_TEST_CASE(conformance_files_sound_as_they_state, *needsData("smf-conformance")) {
   const std::vector<int> scale = {60, 62, 64, 65, 67, 69, 71, 72};
   for (const char* name : {"c-major-scale", "non-midi-track", "running-status-metaevent",
                            "running-status-sysex", "vlq-2-byte", "vlq-3-byte", "vlq-4-byte"}) {
@@ -260,7 +256,7 @@ BOOST_AUTO_TEST_CASE(conformanceFilesSoundAsTheyState, *needsData("smf-conforman
 }
 
 // The conformance set and every 40th other file; with GLIA_ALL_MIDI set, every file.
-BOOST_AUTO_TEST_CASE(noteOnsAgreeWithMidicsv, *needsData("smf-conformance")) {
+BOOST_AUTO_TEST_CASE(note_ons_agree_with_midicsv, *needsData("smf-conformance")) {
   const int stride = std::getenv("GLIA_ALL_MIDI") != nullptr ? 1 : 40;
   int seen = 0, compared = 0;
   size_t notes = 0;

@@ -110,7 +110,7 @@ double offGrid(double time, double step) { return std::abs(std::remainder(time, 
 
 const std::vector<int> dMajorTune = {62, 64, 66, 67, 69, 71, 73, 74, 69, 66, 64, 62};
 
-BOOST_AUTO_TEST_CASE(itPlaysAtOnceCountsBeatsAndStopsClean) {
+BOOST_AUTO_TEST_CASE(it_plays_at_once_counts_beats_and_stops_clean) {
   Stage stage;
   stage.change([](Controls& controls) { controls.metre = Metre{7, 8}; });
   stage.run(123);
@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(itPlaysAtOnceCountsBeatsAndStopsClean) {
   BOOST_TEST(stage.faults == 0);
 }
 
-BOOST_AUTO_TEST_CASE(aSeedGivesThePieceAgain) {
+BOOST_AUTO_TEST_CASE(a_seed_gives_the_piece_again) {
   Stage stage;
   for (const int seed : {7, 7, 8}) {
     stage.player->seed(seed);
@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(aSeedGivesThePieceAgain) {
   BOOST_TEST((stage.between(0, 9000) != stage.between(20000, 29000)));
 }
 
-BOOST_AUTO_TEST_CASE(controlsActOnTheNextNote) {
+BOOST_AUTO_TEST_CASE(controls_act_on_the_next_note) {
   Stage stage;
   stage.player->play();
   stage.run(3333);
@@ -157,7 +157,7 @@ BOOST_AUTO_TEST_CASE(controlsActOnTheNextNote) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(eachStepSoundsOneOnsetWhoseNotesEnd) {
+BOOST_AUTO_TEST_CASE(each_step_sounds_one_onset_whose_notes_end) {
   Stage stage;
   for (int step = 0; step < 20; ++step) {
     const size_t before = stage.notes.size();
@@ -171,7 +171,7 @@ BOOST_AUTO_TEST_CASE(eachStepSoundsOneOnsetWhoseNotesEnd) {
   BOOST_TEST(stage.sounding.empty());
 }
 
-BOOST_AUTO_TEST_CASE(swingDelaysTheOffbeats) {
+BOOST_AUTO_TEST_CASE(swing_delays_the_offbeats) {
   Stage stage;
   stage.change([](Controls& controls) {
     controls.steering.grid = 2;
@@ -184,7 +184,7 @@ BOOST_AUTO_TEST_CASE(swingDelaysTheOffbeats) {
   BOOST_TEST(phases == (std::set<long>{0, 333}));
 }
 
-BOOST_AUTO_TEST_CASE(itKeepsToAJitteringClockAndWaitsWhenThatStops) {
+BOOST_AUTO_TEST_CASE(it_keeps_to_a_jittering_clock_and_waits_when_that_stops) {
   Stage stage;
   Random random;
   stage.change([](Controls& controls) { controls.steering.grid = 4; });
@@ -204,7 +204,7 @@ BOOST_AUTO_TEST_CASE(itKeepsToAJitteringClockAndWaitsWhenThatStops) {
   BOOST_TEST(stage.sounding.empty());
 }
 
-BOOST_AUTO_TEST_CASE(itFillsInBetweenTheTicksOfAMetronome) {
+BOOST_AUTO_TEST_CASE(it_fills_in_between_the_ticks_of_a_metronome) {
   Stage stage;
   stage.change([](Controls& controls) { controls.steering.grid = 4; });
   for (int tick = 0; tick < 300; ++tick) {
@@ -217,7 +217,7 @@ BOOST_AUTO_TEST_CASE(itFillsInBetweenTheTicksOfAMetronome) {
   for (const Sounded& note : stage.notes) BOOST_TEST(offGrid(note.start, 611.0 / 4) < 0.01);
 }
 
-BOOST_AUTO_TEST_CASE(aLoopRepeatsTheLastBarsAndVaryChangesSome) {
+BOOST_AUTO_TEST_CASE(a_loop_repeats_the_last_bars_and_vary_changes_some) {
   Stage stage;
   stage.change([](Controls& controls) { controls.steering.grid = 4; });
   stage.player->play();
@@ -241,7 +241,7 @@ BOOST_AUTO_TEST_CASE(aLoopRepeatsTheLastBarsAndVaryChangesSome) {
   BOOST_TEST((stage.between(48000, 56000) != varied));
 }
 
-BOOST_AUTO_TEST_CASE(anAnswerWaitsForThePauseKeepsTheMannerAndYields) {
+BOOST_AUTO_TEST_CASE(an_answer_waits_for_the_pause_keeps_the_manner_and_yields) {
   Stage stage(Mode::answer);
   stage.phrase(dMajorTune, 300, 50);
   BOOST_TEST(stage.notes.empty());
@@ -268,7 +268,7 @@ BOOST_AUTO_TEST_CASE(anAnswerWaitsForThePauseKeepsTheMannerAndYields) {
   BOOST_TEST(stage.notes.size() == before);
 }
 
-BOOST_AUTO_TEST_CASE(harmonyComesAndGoesWithTheKeyAndHoldsCommonTones) {
+BOOST_AUTO_TEST_CASE(harmony_comes_and_goes_with_the_key_and_holds_common_tones) {
   Stage stage(Mode::harmonize);
   stage.change([](Controls& controls) { controls.key = Key{2}; });
   int before = 0;
@@ -286,7 +286,7 @@ BOOST_AUTO_TEST_CASE(harmonyComesAndGoesWithTheKeyAndHoldsCommonTones) {
   BOOST_TEST(stage.surprises.size() == dMajorTune.size());
 }
 
-BOOST_AUTO_TEST_CASE(aCadenceClosesWhetherItComesBeforeDuringOrAfterTheLastNote) {
+BOOST_AUTO_TEST_CASE(a_cadence_closes_whether_it_comes_before_during_or_after_the_last_note) {
   for (const int when : {0, 1, 2, 3}) {
     Stage stage(Mode::harmonize);
     stage.change([](Controls& controls) { controls.key = Key{7}; });
@@ -310,7 +310,7 @@ BOOST_AUTO_TEST_CASE(aCadenceClosesWhetherItComesBeforeDuringOrAfterTheLastNote)
   }
 }
 
-BOOST_AUTO_TEST_CASE(anAccompanimentStartsWithThePerformerAndLeavesTheirPart) {
+BOOST_AUTO_TEST_CASE(an_accompaniment_starts_with_the_performer_and_leaves_their_part) {
   Stage stage(Mode::accompany);
   stage.change([](Controls& controls) { controls.steering.grid = 4; });
   stage.run(777);
@@ -327,7 +327,7 @@ BOOST_AUTO_TEST_CASE(anAccompanimentStartsWithThePerformerAndLeavesTheirPart) {
   BOOST_TEST(stage.notes.size() == before);
 }
 
-BOOST_AUTO_TEST_CASE(nothingHangsWhateverIsDone) {
+BOOST_AUTO_TEST_CASE(nothing_hangs_whatever_is_done) {
   const MusicModel untrained;
   const std::array<const MusicModel*, 3> models = {nullptr, &untrained, &bandModel()};
   BOOST_TEST(rc::check([&](const std::vector<std::pair<uint8_t, uint8_t>>& acts) {

@@ -39,7 +39,7 @@ void playTake(TestBox& source, const std::vector<int>& pitches) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(aFolderLoadsAroundItsBadFiles) {
+BOOST_AUTO_TEST_CASE(a_folder_loads_around_its_bad_files) {
   Patch patch;
   save(patch, "My Sét/long/take.mid", bars(600));
   save(patch, "My Sét/riff.mid", bars(1));
@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(aFolderLoadsAroundItsBadFiles) {
   BOOST_TEST(contains(errors[1], "notes.txt: not a MIDI file"));
 }
 
-BOOST_AUTO_TEST_CASE(aFailedReadOrWriteGivesOneErrorAndChangesNothing) {
+BOOST_AUTO_TEST_CASE(a_failed_read_or_write_gives_one_error_and_changes_nothing) {
   Patch patch;
   save(patch, "riff.mid", bars(1));
   save(patch, "empty.mid", "");
@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(aFailedReadOrWriteGivesOneErrorAndChangesNothing) {
   BOOST_TEST(counts(source) == "pieces 1, notes 8");
 }
 
-BOOST_AUTO_TEST_CASE(filtersClearAndUndoKeepTheirTurn) {
+BOOST_AUTO_TEST_CASE(filters_clear_and_undo_keep_their_turn) {
   Patch patch;
   save(patch, "riff.mid", bars(1));
   auto& source = patch.add("glia.midi -drums drop");
@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(filtersClearAndUndoKeepTheirTurn) {
   BOOST_TEST(source.status.last("note").text == "note 1.5 0.5 36 80 10");
 }
 
-BOOST_AUTO_TEST_CASE(takesAreRecordedUndoneAndWritten) {
+BOOST_AUTO_TEST_CASE(takes_are_recorded_undone_and_written) {
   Patch patch;
   auto& source = patch.add("glia.midi -tempo 60 -metre 3 4");
   source.send("55 0");
@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(takesAreRecordedUndoneAndWritten) {
   BOOST_TEST(takeErrors().empty());
 }
 
-BOOST_AUTO_TEST_CASE(thePatchKeepsPiecesAndTheOpenTake) {
+BOOST_AUTO_TEST_CASE(the_patch_keeps_pieces_and_the_open_take) {
   Patch patch;
   save(patch, "riff.mid", bars(2));
   auto& source = patch.add("glia.midi -k");
@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(thePatchKeepsPiecesAndTheOpenTake) {
               decodeMidi(bars(2)).piece.notes));
 }
 
-BOOST_AUTO_TEST_CASE(otherNetworksGetBarsAsStepPatterns) {
+BOOST_AUTO_TEST_CASE(other_networks_get_bars_as_step_patterns) {
   Patch patch;
   save(patch, "riff.mid", bars(2));
   auto& source = patch.add("glia.midi -kit 36 38 -steps 8");

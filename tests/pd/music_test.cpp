@@ -67,7 +67,7 @@ void playPhrase(const TestBox& player, const std::vector<int>& pitches, double g
 
 const std::vector<int> gMajorPhrase = {67, 69, 71, 72, 74, 76, 74, 71, 72, 69, 66, 67};
 
-BOOST_AUTO_TEST_CASE(itLearnsAFolderWhileItPlaysAndTheModelComesBackExactly) {
+BOOST_AUTO_TEST_CASE(it_learns_a_folder_while_it_plays_and_the_model_comes_back_exactly) {
   Patch patch;
   auto& source = patch.add("glia.midi");
   auto& trainer = patch.add("glia.train -epochs 2");
@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(itLearnsAFolderWhileItPlaysAndTheModelComesBackExactly) {
   BOOST_TEST(takeErrors().empty());
 }
 
-BOOST_AUTO_TEST_CASE(thePatchKeepsItsWeights) {
+BOOST_AUTO_TEST_CASE(the_patch_keeps_its_weights) {
   Patch patch;
   auto& player = patch.add("glia.music -k");
   const std::string shipped = performance(player);
@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(thePatchKeepsItsWeights) {
   BOOST_TEST((performance(player) == kept && kept != shipped));
 }
 
-BOOST_AUTO_TEST_CASE(aLoadbangPlaysUnderBatch) {
+BOOST_AUTO_TEST_CASE(a_loadbang_plays_under_batch) {
   const ScratchFolder folder;
   const auto file = folder.write("play.pd", R"(#N canvas 0 0 400 300 12;
 #X declare -path glia -lib glia;
@@ -116,7 +116,7 @@ BOOST_AUTO_TEST_CASE(aLoadbangPlaysUnderBatch) {
   BOOST_TEST(!contains(pd.errors, "error"));
 }
 
-BOOST_AUTO_TEST_CASE(noteOffsReachAnOlderNoteoutWhenTheBoxOrThePatchGoes) {
+BOOST_AUTO_TEST_CASE(note_offs_reach_an_older_noteout_when_the_box_or_the_patch_goes) {
   for (const bool wholePatch : {false, true}) {
     Patch patch;
     auto& out = patch.add("noteout");
@@ -133,7 +133,7 @@ BOOST_AUTO_TEST_CASE(noteOffsReachAnOlderNoteoutWhenTheBoxOrThePatchGoes) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(noteOffsLeaveASubpatchThatIsDeleted) {
+BOOST_AUTO_TEST_CASE(note_offs_leave_a_subpatch_that_is_deleted) {
   Patch patch;
   writeFile((patch.folder() / "band.pd").string(), R"(#N canvas 0 0 400 300 12;
 #X obj 0 0 outlet;
@@ -147,7 +147,7 @@ BOOST_AUTO_TEST_CASE(noteOffsLeaveASubpatchThatIsDeleted) {
   BOOST_TEST(soundingAfter(player.results.heard) == 0);
 }
 
-BOOST_AUTO_TEST_CASE(aStopFromItsOwnOutletCannotOvertakeTheNoteOn) {
+BOOST_AUTO_TEST_CASE(a_stop_from_its_own_outlet_cannot_overtake_the_note_on) {
   Patch patch;
   auto& player = patch.add("glia.music -name band");
   auto& back = patch.add("r glia.band.results");
@@ -164,7 +164,7 @@ BOOST_AUTO_TEST_CASE(aStopFromItsOwnOutletCannotOvertakeTheNoteOn) {
   BOOST_TEST(soundingAfter(player.results.heard) == 0);
 }
 
-BOOST_AUTO_TEST_CASE(harmonizingItselfIsCutShort) {
+BOOST_AUTO_TEST_CASE(harmonizing_itself_is_cut_short) {
   Patch patch;
   auto& player = patch.add("glia.music -mode harmonize");
   patch.connect(player, 0, player);
@@ -173,7 +173,7 @@ BOOST_AUTO_TEST_CASE(harmonizingItselfIsCutShort) {
   BOOST_TEST(soundingAfter(player.results.heard) == 0);
 }
 
-BOOST_AUTO_TEST_CASE(aBadFileOrSourceLeavesTheOldModelPlaying) {
+BOOST_AUTO_TEST_CASE(a_bad_file_or_source_leaves_the_old_model_playing) {
   Patch patch;
   patch.add("glia.data -name table").send("add 0 1");
   auto& player = patch.add("glia.music");
@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(aBadFileOrSourceLeavesTheOldModelPlaying) {
   BOOST_TEST(performance(player) == before);
 }
 
-BOOST_AUTO_TEST_CASE(theBoxCanGoWhileItTrainsAndPlays) {
+BOOST_AUTO_TEST_CASE(the_box_can_go_while_it_trains_and_plays) {
   Patch patch;
   auto& source = patch.add("glia.midi");
   auto& player = patch.add("glia.music -seconds 60");
@@ -207,7 +207,7 @@ BOOST_AUTO_TEST_CASE(theBoxCanGoWhileItTrainsAndPlays) {
   BOOST_TEST(!player.status.has("done train"));
 }
 
-BOOST_AUTO_TEST_CASE(itKeepsToRangeScaleAndAMidiClock) {
+BOOST_AUTO_TEST_CASE(it_keeps_to_range_scale_and_a_midi_clock) {
   Patch patch;
   auto& player = patch.add("glia.music -range 55 79 -scale 2 4 6 9 11 -quantize 4 -mute 10");
   player.send("clock 250");
@@ -229,7 +229,7 @@ BOOST_AUTO_TEST_CASE(itKeepsToRangeScaleAndAMidiClock) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(aPhraseInGMajorThatEndsOnGEndsOnItsChord) {
+BOOST_AUTO_TEST_CASE(a_phrase_in_g_major_that_ends_on_g_ends_on_its_chord) {
   for (const char* key : {"G", "g major", "7", "67 major"}) {
     Patch patch;
     auto& player = patch.add(formatted("glia.music -mode harmonize -key {}", key));
@@ -244,7 +244,7 @@ BOOST_AUTO_TEST_CASE(aPhraseInGMajorThatEndsOnGEndsOnItsChord) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(itLearnsThePerformerAndClearForgets) {
+BOOST_AUTO_TEST_CASE(it_learns_the_performer_and_clear_forgets) {
   Patch patch;
   auto& player = patch.add("glia.music -mode answer -seed 1");
   const auto weights = [&] {
@@ -272,7 +272,7 @@ BOOST_AUTO_TEST_CASE(itLearnsThePerformerAndClearForgets) {
   BOOST_TEST((weights() == shipped));
 }
 
-BOOST_AUTO_TEST_CASE(itTrainsOnNotesThatAreAdded) {
+BOOST_AUTO_TEST_CASE(it_trains_on_notes_that_are_added) {
   Patch patch;
   auto& player = patch.add("glia.music -temperature 0.5 -epochs 60");
   for (int beat = 0; beat < 64; ++beat) player.send(formatted("add {} 60 0.5 33 5", beat));
@@ -283,7 +283,7 @@ BOOST_AUTO_TEST_CASE(itTrainsOnNotesThatAreAdded) {
   BOOST_TEST(onsets.back().numbers[2] == 5);
 }
 
-BOOST_AUTO_TEST_CASE(aBlendMovesFromOneModelToTheOther) {
+BOOST_AUTO_TEST_CASE(a_blend_moves_from_one_model_to_the_other) {
   Patch patch;
   auto& player = patch.add("glia.music chorale -second drums");
   player.send("wait");
@@ -295,7 +295,7 @@ BOOST_AUTO_TEST_CASE(aBlendMovesFromOneModelToTheOther) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(playingAllocatesNothingInAnyMode) {
+BOOST_AUTO_TEST_CASE(playing_allocates_nothing_in_any_mode) {
   Patch patch;
   auto& player = patch.add("glia.music -learn 0 -second drums -blend 0.3");
   player.send("wait");
@@ -327,7 +327,7 @@ BOOST_AUTO_TEST_CASE(playingAllocatesNothingInAnyMode) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(aFloodOfNotesAndModeChangesLeavesNothingHanging) {
+BOOST_AUTO_TEST_CASE(a_flood_of_notes_and_mode_changes_leaves_nothing_hanging) {
   Patch patch;
   auto& player = patch.add("glia.music");
   Random random;
