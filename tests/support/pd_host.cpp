@@ -240,7 +240,7 @@ void Patch::close() {
 
 void Patch::reopen() {
   // Pd saves no `#X declare` line without its box.
-  put("declare -path glia -lib glia");
+  if (folder() == scratch_.path()) put("declare -path glia -lib glia");
   edit(formatted("savetofile {} {}", escaped(file_.filename()), escaped(folder())));
   close();
   open();
