@@ -49,10 +49,18 @@ class Index {
   std::vector<int> places_;
 };
 
+std::vector<std::string> namesOfColumns(const Table& table) {
+  std::vector<std::string> names(table.columns());
+  for (int at = 0; at < table.columns(); ++at) names[at] = table.columnName(at);
+  return names;
+}
+
+bool inOrder(const Table& table, const std::vector<int>& places) {
+  return std::ssize(places) == table.columns() && std::is_sorted(places.begin(), places.end());
+}
+
 Table rearranged(const Table& table, const std::vector<int>& places, int inputs) {
-  if (std::ssize(places) != table.columns() || !std::is_sorted(places.begin(), places.end())) {
-    return table.withColumns(places, inputs);
-  }
+  if (!inOrder(table, places)) return table.withColumns(places, inputs);
   Table same = table;
   same.setInputs(inputs);
   return same;
@@ -106,14 +114,16 @@ std::vector<int> matchColumns(const std::vector<std::string>& names,
   return places;
 }
 
+bool takesAll(const Table& table, const ColumnChoice& choice) {
+  return inOrder(table, chooseColumns(namesOfColumns(table), choice).places);
+}
+
 Table withChoice(const Table& table, const ColumnChoice& choice) {
   if (choice.empty() || table.columns() == 0) return table;
-  std::vector<Column> columns = table.allColumns();
-  std::vector<std::string> names;
-  for (int at = 0; at < table.columns(); ++at) {
-    columns[at].name = names.emplace_back(table.columnName(at));
-  }
+  const std::vector<std::string> names = namesOfColumns(table);
   const ChosenColumns chosen = chooseColumns(names, choice);
+  std::vector<Column> columns = table.allColumns();
+  for (size_t at = 0; at < names.size(); ++at) columns[at].name = names[at];
   Table named = table;
   named.setColumns(std::move(columns));
   return rearranged(named, chosen.places, chosen.inputs);
@@ -130,8 +140,6 @@ Table joined(Table table, const Table& rows, const ColumnChoice& choice) {
   const bool labelled =
       rows.columns() == table.inputs() + 1 && rows.column(table.inputs()).categorical;
   if (table.empty() && (labelled || !choice.empty())) table = {};
-  // Rows that were read under a choice have only the chosen columns.
-  if (!table.empty()) table = withChoice(table, choice);
   table.append(rows);
   return table;
 }

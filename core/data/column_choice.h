@@ -29,6 +29,9 @@ ChosenColumns chooseColumns(const std::vector<std::string>& names, const ColumnC
 std::vector<int> matchColumns(const std::vector<std::string>& names,
                               const std::vector<Column>& wanted);
 
+// Whether the choice takes every column of the table, in its order.
+bool takesAll(const Table& table, const ColumnChoice& choice);
+
 // These two copy the rows if the columns change. Worker threads.
 Table withChoice(const Table& table, const ColumnChoice& choice);
 Table arrangedLike(const Table& table, const std::vector<Column>& wanted, int inputs);

@@ -215,6 +215,7 @@ void Table::append(const Table& other) {
     }
   }
   if (!columns_) inputs_ = other.inputs_;
+  if (empty()) imageWidth_ = other.imageWidth_;
   if (!columns_ || (empty() && column(0).name.empty())) {
     columns_ = other.columns_;
   } else if (empty()) {

@@ -74,6 +74,9 @@ class Table {
   // Moves the line between inputs and targets.
   void setInputs(int inputs);
   void setColumns(std::vector<Column> columns);
+  // If the inputs are the pixels of an image, row by row, its width; otherwise 0.
+  int imageWidth() const { return imageWidth_ > 0 && inputs_ % imageWidth_ == 0 ? imageWidth_ : 0; }
+  void setImageWidth(int width) { imageWidth_ = width; }
 
   size_t rows() const { return ends_.empty() ? 0 : ends_.back(); }
   bool empty() const { return ends_.empty(); }
@@ -122,6 +125,7 @@ class Table {
 
   std::shared_ptr<const std::vector<Column>> columns_;
   int inputs_ = 0;
+  int imageWidth_ = 0;
   std::vector<std::shared_ptr<Chunk>> chunks_;  // none is empty
   std::vector<size_t> ends_;                    // rows up to the end of each chunk
   bool starting_ = false;

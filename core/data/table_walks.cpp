@@ -32,6 +32,7 @@ Table Table::withTargets(const Table& other) const {
   std::vector<Column> both = allColumns();
   for (int at = 0; at < other.columns(); ++at) both.push_back(other.column(at));
   Table result(std::move(both), columns());
+  result.imageWidth_ = imageWidth_;
   std::vector<Value> values(result.columns());
   for (size_t index = 0; index < rows(); ++index) {
     const Row left = row(index);
@@ -48,6 +49,7 @@ Table Table::withRows(std::span<const size_t> chosen) const {
   Table result;
   result.columns_ = columns_;
   result.inputs_ = inputs_;
+  result.imageWidth_ = imageWidth_;
   for (const size_t index : chosen) result.add(row(index).values());
   return result;
 }
@@ -84,6 +86,7 @@ Record Table::store() const {
   Record record;
   record.set("names", std::move(names)).set("categorical", std::move(categorical));
   record.setNumber("inputs", inputs_).set("words", words.words()).set("cells", std::move(cells));
+  record.setNumber("imageWidth", imageWidth_);
   record.set("sequences", Record::Numbers(starts.begin(), starts.end()));
   return record;
 }
@@ -95,6 +98,7 @@ Table::Table(const Record& record) {
   std::vector<Column> stored;
   for (size_t at = 0; at < names.size(); ++at) stored.push_back({names[at], categorical[at] != 0});
   *this = Table(std::move(stored), record.integer("inputs", 1, maxColumns));
+  if (record.has("imageWidth")) imageWidth_ = record.integer("imageWidth", 0, maxColumns);
 
   const auto& words = record.texts("words");
   const auto& cells = record.floats("cells");

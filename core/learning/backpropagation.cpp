@@ -74,6 +74,9 @@ void Backpropagation::backward(int rows, float rate) {
 float Backpropagation::learn(std::span<const int> rows, float rate) {
   const int count = static_cast<int>(rows.size());
   load(rows);
+  for (int at = 0; recipe_.imageWidth > 0 && at < count; ++at) {
+    if (random_.chance(0.5F)) shiftImage(examples_.input(rows[at]).data, units_[0][at]);
+  }
   if (jitter_ > 0) {
     kernels().addScaled(noise_.rowRange(random_.below(noise_.rows() - count + 1), count),
                         random_.chance(0.5F) ? jitter_ : -jitter_, units_[0].rowRange(0, count));
@@ -144,6 +147,23 @@ void Backpropagation::load(std::span<const int> rows) {
       classes_[at] = examples_.classes[rows[at]];
     } else {
       std::copy_n(examples_.target(rows[at]), targets.columns, targets[at]);
+    }
+  }
+}
+
+// By up to a sixteenth of each side. Each pixel has its own scale, so it moves in the user's units.
+void Backpropagation::shiftImage(const float* image, float* shifted) {
+  const Encoding& pixels = network_.inputs;
+  const int width = recipe_.imageWidth;
+  const int height = pixels.units() / width;
+  const int right = random_.below(width / 16 * 2 + 1) - width / 16;
+  const int down = random_.below(height / 16 * 2 + 1) - height / 16;
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      const int from =
+          std::clamp(y - down, 0, height - 1) * width + std::clamp(x - right, 0, width - 1);
+      shifted[y * width + x] =
+          pixels.scale(y * width + x, pixels.unscale(from, image[from], false));
     }
   }
 }

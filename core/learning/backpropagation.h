@@ -19,6 +19,7 @@ struct MlpRecipe {
   // Noise on the inputs rises while the loss is under this share of what guessing would have, and
   // falls while it is over. So classes get the widest margins that they have room for.
   float jitterLoss = 0;
+  int imageWidth = 0;  // inputs that are such images are shown a little shifted, every other time
   uint64_t seed = 1;
 };
 
@@ -47,6 +48,7 @@ class Backpropagation : public Learner {
 
  private:
   void load(std::span<const int> rows);
+  void shiftImage(const float* image, float* shifted);
   float forward(int rows, bool training);
   void backward(int rows, float rate);
   ConstView seenAbove(int layer, int rows, bool training) const;

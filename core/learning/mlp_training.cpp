@@ -119,6 +119,10 @@ TrainingResult trainMlp(Mlp& network, const Table& table, const TrainingSettings
   if (settings.singleStep) return takeStep(network, split, settings, monitor);
   MlpRecipe recipe = recipeFor(network, static_cast<int>(split.rows()), settings);
   recipe.heldOut = static_cast<int>(validation.rows());
+  // With fewer images than pixels, a network cannot find out that a nudged face is the same face.
+  const bool fewImages =
+      network.inputs.numeric() && split.rows() < static_cast<size_t>(split.inputs());
+  if (fewImages && recipe.jitterLoss > 0) recipe.imageWidth = split.imageWidth();
   // A mapping that is being played must not lurch through half-trained states.
   recipe.plan.publishes = !retraining || network.classifies() || recipe.plan.pace > 0;
   split.append(validation);

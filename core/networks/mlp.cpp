@@ -10,7 +10,8 @@ namespace glia {
 namespace {
 
 std::vector<int> sizesFor(int inputs, int outputs) {
-  if (inputs >= manyInputs) return {inputs, inputs > 1 << 16 ? 32 : 256, outputs};
+  if (inputs >= manyInputs)
+    return {inputs, inputs > 1 << 16 ? 32 : inputs > 4096 ? 128 : 256, outputs};
   return {inputs, 32, 32, outputs};
 }
 

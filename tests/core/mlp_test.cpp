@@ -90,6 +90,24 @@ BOOST_AUTO_TEST_CASE(noise_leaves_a_fine_boundary_alone) {
   BOOST_TEST(*evaluate(trained(table), table).accuracy > 0.98);
 }
 
+BOOST_AUTO_TEST_CASE(a_few_images_teach_it_their_shifted_forms) {
+  // Fine stripes, upright or lying. Shifted by a pixel, each is the negative of what it was shown.
+  const auto stripes = [](int phase) {
+    Table table(256, 1);
+    std::array<float, 256> image{};
+    for (int row = 0; row < 40; ++row) {
+      for (int at = 0; at < 256; ++at)
+        image[at] = ((row % 2 ? at : at / 16) + phase) % 2 + row / 80.0F;
+      table.add(image, valuesOf(row % 2 ? "upright" : "lying"));
+    }
+    return table;
+  };
+  Table shown = stripes(0);
+  BOOST_TEST(*evaluate(trained(shown, {256, 16, 2}, {.epochs = 200}), stripes(1)).accuracy < 0.6);
+  shown.setImageWidth(16);
+  BOOST_TEST(*evaluate(trained(shown, {256, 16, 2}, {.epochs = 200}), stripes(1)).accuracy == 1);
+}
+
 BOOST_AUTO_TEST_CASE(the_defaults_generalise, *needsData("tables")) {
   for (const std::string name : {"digits", "monks1", "monks2"}) {
     const Mlp network = trained(sharedTable(name + "-train.csv"));

@@ -84,6 +84,10 @@ BOOST_AUTO_TEST_CASE(columns_are_chosen_before_or_after_a_read) {
     data.send("bang");
     mlp.send("wait, 8");
     BOOST_TEST(mlp.results.last().text == "large");
+    data.send("read t.csv, wait, info");
+    BOOST_TEST(data.status.has("rows 4"));
+    BOOST_TEST(data.status.has(order.starts_with("read") ? "columns kind noise size"
+                                                         : "columns size kind"));
   }
 }
 

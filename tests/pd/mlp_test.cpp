@@ -61,6 +61,10 @@ BOOST_AUTO_TEST_CASE(a_perceptron_has_independent_outputs_and_small_first_weight
   BOOST_TEST(gates.ask("1 1") == (Floats{1, 1}));
   gates.send("learn 1 0 1 1");
   BOOST_TEST(near(gates.status.last("weights").numbers, {0.4F, 0.3F, 0.2F, 0.4F}));
+  BOOST_TEST(patch.add("glia.perceptron -threshold 0.5 -weights 0.8 0.4").ask("0.7 0.9") ==
+             Floats{1});
+  BOOST_TEST(patch.add("glia.perceptron -weights 0.8 0.4 -threshold 1 2 1").ask("0.7 0.9") ==
+             Floats{0});
   gates.send("learn 1 0 1 7");
   BOOST_TEST(contains(onlyError(), "0 or 1"));
 }
@@ -286,6 +290,15 @@ BOOST_AUTO_TEST_CASE(it_can_be_changed_and_deleted_while_it_trains) {
   patch.remove(mlp);
   advance(10);
   BOOST_TEST(mlp.status.count("done") == 0);
+}
+
+BOOST_AUTO_TEST_CASE(an_answer_too_large_for_a_block_is_a_job) {
+  Patch patch;
+  auto& mlp = patch.add("glia.mlp 1 1500 1500 2");
+  mlp.send("0.5");
+  BOOST_TEST(mlp.results.heard.empty());
+  BOOST_TEST(mlp.ask("wait").size() == 2U);
+  BOOST_TEST(mlp.status.has("done recall"));
 }
 
 BOOST_AUTO_TEST_CASE(answering_allocates_nothing) {

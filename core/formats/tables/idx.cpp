@@ -35,6 +35,25 @@ Table rowsOf(std::string_view values, size_t rows, size_t columns, bool list) {
   return table;
 }
 
+Table rowsOfType(int type, std::string_view values, size_t rows, size_t columns, bool list) {
+  switch (type) {
+    case unsignedByte:
+      return rowsOf<uint8_t>(values, rows, columns, list);
+    case signedByte:
+      return rowsOf<int8_t>(values, rows, columns, list);
+    case int16:
+      return rowsOf<int16_t>(values, rows, columns, list);
+    case int32:
+      return rowsOf<int32_t>(values, rows, columns, list);
+    case float32:
+      return rowsOf<float>(values, rows, columns, list);
+    case float64:
+      return rowsOf<double>(values, rows, columns, list);
+    default:
+      throw Error("IDX has no type {}", type);
+  }
+}
+
 }  // namespace
 
 bool isIdx(std::string_view bytes) {
@@ -54,22 +73,9 @@ Table decodeIdx(std::string_view bytes) {
   }
   if (rows == 0 || columns == 0) throw Error("holds no rows");
   const std::string_view values = bytes.substr(4 + 4 * rank);
-  switch (bytes[2]) {
-    case unsignedByte:
-      return rowsOf<uint8_t>(values, rows, columns, rank == 1);
-    case signedByte:
-      return rowsOf<int8_t>(values, rows, columns, rank == 1);
-    case int16:
-      return rowsOf<int16_t>(values, rows, columns, rank == 1);
-    case int32:
-      return rowsOf<int32_t>(values, rows, columns, rank == 1);
-    case float32:
-      return rowsOf<float>(values, rows, columns, rank == 1);
-    case float64:
-      return rowsOf<double>(values, rows, columns, rank == 1);
-    default:
-      throw Error("IDX has no type {}", static_cast<int>(bytes[2]));
-  }
+  Table table = rowsOfType(bytes[2], values, rows, columns, rank == 1);
+  if (rank == 3) table.setImageWidth(bigEndian<int32_t>(&bytes[12]));
+  return table;
 }
 
 }  // namespace glia

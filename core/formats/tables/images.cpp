@@ -96,7 +96,9 @@ Table tableFor(int width, int height, bool labelled) {
   }
   std::vector<Column> columns(width * height);
   if (labelled) columns.push_back({"", true});
-  return {std::move(columns), width * height};
+  Table table(std::move(columns), width * height);
+  table.setImageWidth(width);
+  return table;
 }
 
 }  // namespace
