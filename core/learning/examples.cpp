@@ -66,7 +66,8 @@ Table fitToTable(Mlp& network, const Table& table, const TrainingSettings& setti
   Table split = splitFor(network, table);
   const Task task = settings.task.value_or(Task::automatic);
   const bool scaling = settings.scaling.value_or(true);
-  Encoding::Options forTargets{scaling};
+  // Threshold units can only ever answer 0 or 1.
+  Encoding::Options forTargets{scaling && (network.fresh || !network.endsInSteps())};
   if (task != Task::automatic) forTargets.classes = task == Task::classify;
   // One column of whole numbers, for a network with several outputs, can only be numbered classes.
   const bool numbered = split.targets() == 1 && (network.classifies() || !network.automatic) &&

@@ -14,6 +14,12 @@ double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+bool haveSameUnits(const Encoding& now, const Encoding& before) {
+  std::vector<int> same(before.units());
+  std::iota(same.begin(), same.end(), 0);
+  return now.originsIn(before) == same;
+}
+
 float varianceOfTargets(const Examples& examples) {
   std::vector<double> means(examples.targetUnits);
   const std::vector<float>& targets = examples.targets;
@@ -27,10 +33,23 @@ float varianceOfTargets(const Examples& examples) {
 
 }  // namespace
 
+Table fitGently(Mlp& network, const Table& table, const TrainingSettings& settings) {
+  const Encoding inputs = network.inputs;
+  const Encoding targets = network.targets;
+  Table split = fitToTable(network, table, settings);
+  if (!network.fresh && haveSameUnits(network.inputs, inputs) &&
+      haveSameUnits(network.targets, targets)) {
+    network.inputs = inputs;
+    network.targets = targets;
+  }
+  return split;
+}
+
 Exercise::Exercise(const Mlp& network, const Table& table)
     : table_(table),
       examples_(network, table),
-      classes_(evaluate(network, table).accuracy.has_value()),
+      classes_(network.classifies() ||
+               (rows() > handfulOfExamples && evaluate(network, table).accuracy.has_value())),
       variance_(varianceOfTargets(examples_)) {}
 
 std::pair<Exercise, Exercise> Exercise::split(const Mlp& network, int part, int count,
@@ -85,11 +104,16 @@ Rounds::Rounds(Mlp& network, const TrainingSettings& settings, TrainingMonitor& 
       random_(settings.seed.value_or(1)),
       start_(now()) {}
 
-void Rounds::train(Mlp& candidate, const Exercise& exercise, float effort) {
+TrainingSettings Rounds::settingsOfEach() const {
   TrainingSettings each = settings_;
   each.seconds = each.pace = std::nullopt;
   each.singleStep = false;
   each.validation = 0;
+  return each;
+}
+
+void Rounds::train(Mlp& candidate, const Exercise& exercise, float effort) {
+  const TrainingSettings each = settingsOfEach();
   MlpRecipe recipe = recipeFor(candidate, exercise.rows(), each);
   recipe.seed = random_.bits();
   if (!each.epochs && recipe.plan.epochs) {

@@ -10,6 +10,10 @@ namespace glia {
 // So few examples are there to be met exactly, and none can be held back.
 constexpr int handfulOfExamples = 32;
 
+// As fitToTable(), but a trained network keeps its scaling, and so its answers, unless the table
+// brings other columns or categories.
+Table fitGently(Mlp& network, const Table& table, const TrainingSettings& settings);
+
 // Examples to train candidates on, or to judge them by.
 class Exercise {
  public:
@@ -20,7 +24,7 @@ class Exercise {
   std::pair<Exercise, Exercise> split(const Mlp& network, int part, int count, uint64_t seed) const;
 
   // The share of rows that it gets wrong or, for quantities, its root mean square error as a share
-  // of the targets' deviation.
+  // of the targets' deviation. A handful of 0s and 1s count as quantities, to be met closely.
   float error(const Mlp& network) const;
   // Cross-entropy or squared error, which still tells candidates apart where error() does not.
   float loss(const Mlp& network) const;
@@ -42,6 +46,7 @@ class Rounds : public TrainingMonitor {
  public:
   Rounds(Mlp& network, const TrainingSettings& settings, TrainingMonitor& monitor);
 
+  TrainingSettings settingsOfEach() const;
   // By backpropagation from the present weights, for the share `effort` of the usual epochs.
   void train(Mlp& candidate, const Exercise& exercise, float effort);
   // Makes it the user's network.

@@ -170,8 +170,12 @@ void Mlp::recode(Encoding newInputs, Encoding newTargets, Random& random) {
       newInputs.columns() != inputs.columns() || newTargets.columns() != targets.columns();
   const bool otherUnits =
       newInputs.units() != inputs.units() || newTargets.units() != targets.units();
-  if (automatic && (layers.empty() || otherColumns)) {
-    build(sizesFor(newInputs.units(), newTargets.units()), random);
+  // What pruning or growth made of it was meant for weights that are now forgotten.
+  const bool startsAgain = fresh && kind() == "mlp";
+  const std::vector<int> usual = sizesFor(newInputs.units(), newTargets.units());
+  if (startsAgain && endsInSteps()) build(layerSizes(), random);
+  if (automatic && (layers.empty() || otherColumns || (startsAgain && layerSizes() != usual))) {
+    build(usual, random);
   } else if (!fresh || otherUnits) {
     Dense& first = layers.front();
     Dense& last = layers.back();

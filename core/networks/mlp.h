@@ -32,6 +32,9 @@ class Mlp : public Network {
   int depth() const { return static_cast<int>(layers.size()); }
   // It narrows and widens again to the size of its input: examples may be their own targets.
   bool reproduces() const;
+  bool endsInSteps() const {
+    return !layers.empty() && layers.back().activation == Activation::step;
+  }
 
   void setActivation(Activation hidden);
   // The links into a layer, counted from 1. These three throw an Error for what does not fit.

@@ -22,12 +22,14 @@ std::string expressionOf(const Rule& rule) {
     expression += inlet > 0 ? " && " : " ";
     std::string sum = formatted("$f{}", ++inlet);
     for (int more = 1; more < condition.size(); ++more) sum += formatted(" + $f{}", ++inlet);
-    expression += condition.size() == 1               ? sum
-                  : condition.least == condition.most ? formatted("{} == {}", sum, condition.most)
-                  : condition.least == 0              ? formatted("{} <= {}", sum, condition.most)
-                  : condition.most == condition.size()
-                      ? formatted("{} >= {}", sum, condition.least)
-                      : formatted("{0} >= {1} && {0} <= {2}", sum, condition.least, condition.most);
+    expression +=
+        condition.size() == 1               ? sum
+        : condition.least == condition.most ? formatted("{} == {}", sum, condition.most)
+        : condition.least == 0              ? formatted("{} <= {}", sum, condition.most)
+        : condition.most == condition.size()
+            ? formatted("{} >= {}", sum, condition.least)
+            : formatted("abs({} - {}) <= {}", sum, (condition.least + condition.most) / 2.0,
+                        (condition.most - condition.least) / 2.0);
   }
   return expression;
 }

@@ -15,6 +15,7 @@ constexpr int usualMostHiddenUnits = 512;
 constexpr float retrainingEffort = 0.5F;
 // A larger network must bring the loss under this share of the best one's.
 constexpr float worthwhile = 0.95F;
+constexpr float leastLoss = 1e-3F;
 // Nothing is left to gain under this error.
 constexpr float negligibleError = 0.005F;
 
@@ -71,6 +72,14 @@ void announce(const Mlp& network, int layer, int count, float error, Rounds& rou
   }
 }
 
+bool isBetter(const Mlp& larger, const Mlp& best, const Exercise& judged) {
+  const float before = judged.error(best);
+  const float gain = before - judged.error(larger);
+  if (gain > std::max((1 - worthwhile) * before, negligibleError / 2)) return true;
+  return judged.hasClasses() && gain >= 0 &&
+         judged.loss(larger) < worthwhile * judged.loss(best) - leastLoss;
+}
+
 // Goes on until the size has more than doubled without a gain, and then returns to the best.
 void growUnits(Mlp& network, const Exercise& learned, const Exercise& judged, int mostUnits,
                Rounds& rounds) {
@@ -92,10 +101,7 @@ void growUnits(Mlp& network, const Exercise& learned, const Exercise& judged, in
     rounds.train(grown, learned, retrainingEffort);
     if (rounds.cancelled()) break;
     announce(grown, layer, count, judged.error(grown), rounds);
-    if (judged.loss(grown) < worthwhile * judged.loss(best) ||
-        judged.error(grown) < worthwhile * judged.error(best)) {
-      best = grown;
-    }
+    if (isBetter(grown, best, judged)) best = grown;
     rounds.advanceTo(1 - 1 / std::sqrt(static_cast<float>(hidden)));
     rounds.show(grown);
   }
@@ -148,10 +154,7 @@ void grow(Mlp& network, const Table& table, const GrowthOptions& options,
   const bool tiles = options.method == GrowthMethod::automatic
                          ? areSwitches(shaped, 0, shaped.columns())
                          : options.method == GrowthMethod::tiling;
-  TrainingSettings fitting = settings;
-  // Threshold units on plain 0 and 1 have weights that can be read.
-  if (tiles && areSwitches(shaped, 0, shaped.inputs())) fitting.scaling = false;
-  const Table split = fitToTable(network, shaped, fitting);
+  const Table split = fitToTable(network, shaped, settings);
   Rounds rounds(network, settings, monitor);
   (tiles ? growByTiling : growByUnits)(network, split, options, settings, rounds);
   rounds.finish(Exercise(network, split).loss(network));

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/learning/perceptron_rule.h"
 #include "core/learning/pruning/round.h"
 #include "core/learning/pruning/surgeon.h"
 
@@ -142,12 +143,15 @@ Event eventOf(const char* tag, size_t links, double second, double error) {
 void prune(Mlp& network, const Table& table, const PruningOptions& options,
            const TrainingSettings& settings, TrainingMonitor& monitor) {
   TrainingSettings fitting = settings;
-  if (network.kind() == "perceptron") fitting.scaling = false;
-  const Table split = fitToTable(network, table, fitting);
+  auto* perceptron = dynamic_cast<Perceptron*>(&network);
+  if (perceptron) fitting.scaling = false;
+  const Table split = fitGently(network, table, fitting);
   checkSize(network, options.method);
   Rounds rounds(network, settings, monitor);
   const Exercise exercise(network, split);
   rounds.allowTime(rehearsalShare);
+  if (network.fresh && perceptron)
+    trainPerceptron(*perceptron, split, rounds.settingsOfEach(), true, rounds);
   if (network.fresh) rounds.train(network, exercise, 1);
 
   const Mlp whole = network;
@@ -155,7 +159,8 @@ void prune(Mlp& network, const Table& table, const PruningOptions& options,
   Pruning pruning(options, rounds);
   std::optional<size_t> stated = statedSize(options, before);
   if (settings.singleStep) stated = std::max(stated.value_or(1), before * 3 / 4);
-  const bool rehearses = !stated && exercise.rows() > handfulOfExamples;
+  const bool rehearses =
+      !stated && exercise.rows() > handfulOfExamples && settings.validation != 0.0F;
   const size_t fewest = rehearses ? pruning.rehearse(whole, exercise) : stated.value_or(1);
   rounds.allowTime(1);
 

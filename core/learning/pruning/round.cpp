@@ -14,7 +14,7 @@ namespace {
 constexpr float roundShare = 0.25F;  // of the links
 constexpr float retrainingEffort = 0.15F;
 // Other cuts are tried up to this many links × examples.
-constexpr size_t mostWorkToRetry = 100'000;
+constexpr size_t mostWorkToRetry = 50'000;
 constexpr int otherUnits = 3;
 constexpr int otherLinks = 8;
 

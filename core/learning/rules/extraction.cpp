@@ -151,7 +151,7 @@ RuleSet extractRules(const Network& network, const Table& table, const RuleOptio
   set.targets = oracle.targets;
   const Inquiry inquiry = inquire(oracle, table, set, random);
   const Points& points = inquiry.finding.points;
-  const Outcomes outcomes(oracle.targets, inquiry.finding.answers);
+  const Outcomes outcomes(oracle.targets, inquiry.finding);
   set.answers = outcomes.answers;
 
   RuleSearch search(set, points, outcomes.ofQuery, monitor);

@@ -11,25 +11,26 @@ namespace {
 constexpr int levels = 6;
 constexpr int clusteringPasses = 20;
 
-// The network may have learned 0 and 1 as quantities, and then mostly answers near them.
-bool isSwitch(const Encoding::Field& field, const Table& answers, int column) {
+// The network may have learned 0 and 1 as quantities. It then answers the examples near them.
+bool isSwitch(const Encoding::Field& field, const Queries& queries, int column) {
   size_t exact = 0;
   size_t near = 0;
-  for (size_t row = 0; row < answers.rows(); ++row) {
-    const float value = answers.row(row).numbers()[column];
+  for (size_t row = 0; row < queries.answers.rows(); ++row) {
+    const float value = queries.answers.row(row).numbers()[column];
     exact += value == 0 || value == 1;
-    near += std::abs(value - 0.5F) > 0.25F;
+    near += row < queries.examples && std::abs(value - 0.5F) > 0.25F;
   }
-  return exact == answers.rows() ||
-         (field.low == 0 && field.high == 1 && near * 4 >= answers.rows() * 3);
+  return exact == queries.answers.rows() ||
+         (field.low == 0 && field.high == 1 && near * 5 >= queries.examples * 4);
 }
 
 }  // namespace
 
-Outcomes::Outcomes(const Encoding& targets, const Table& given) : targets_(targets) {
+Outcomes::Outcomes(const Encoding& targets, const Queries& queries) : targets_(targets) {
+  const Table& given = queries.answers;
   for (int column = 0; column < targets.columns(); ++column) {
     const Encoding::Field& field = targets.fields()[column];
-    const bool discrete = field.categorical() || isSwitch(field, given, column);
+    const bool discrete = field.categorical() || isSwitch(field, queries, column);
     // Quantities are compared as shares of their ranges.
     gains_.push_back(discrete ? 0 : field.high > field.low ? 1 / (field.high - field.low) : 1);
   }

@@ -9,7 +9,7 @@ namespace glia {
 class Outcomes {
  public:
   // From the answers that a network with these targets has given.
-  Outcomes(const Encoding& targets, const Table& given);
+  Outcomes(const Encoding& targets, const Queries& queries);
 
   // As RuleSet::fidelity.
   float fidelityOf(const RuleSet& rules, const Queries& queries) const;

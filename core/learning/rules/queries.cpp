@@ -88,7 +88,7 @@ Points examplesOf(const Table& table, const RuleSet& rules, Random& random) {
 }
 
 // Those to find rules with, and those to check them with.
-std::array<Points, 2> drawPoints(const Points& examples, const Encoding& inputs, Random& random) {
+std::array<Queries, 2> drawPoints(const Points& examples, const Encoding& inputs, Random& random) {
   std::vector<Variation> columns;
   double possible = 1;
   for (int column = 0; column < inputs.columns(); ++column) {
@@ -99,11 +99,13 @@ std::array<Points, 2> drawPoints(const Points& examples, const Encoding& inputs,
   // Where the inputs are few, a variation may well be another example's: its hash places it.
   const bool vast = possible >= variations && examples.size() >= enoughToHoldBack;
   const auto isHeldBack = [&](size_t example) { return vast && example % heldBackOneIn == 0; };
-  std::array<Points, 2> sets;
+  std::array<Queries, 2> sets;
   std::unordered_set<uint64_t> seen;
   for (size_t at = 0; at < examples.size(); ++at) {
-    if (seen.insert(hashOf(examples[at])).second) sets[isHeldBack(at)].push_back(examples[at]);
+    if (seen.insert(hashOf(examples[at])).second)
+      sets[isHeldBack(at)].points.push_back(examples[at]);
   }
+  for (Queries& set : sets) set.examples = set.points.size();
   for (size_t made = 0; made < std::min<size_t>(variations, mostCells / columns.size()); ++made) {
     const size_t from = made % examples.size();
     std::vector<float> point = examples[from];
@@ -112,7 +114,7 @@ std::array<Points, 2> drawPoints(const Points& examples, const Encoding& inputs,
       point[at] = columns[at].vary(point[at], boldness, random);
     const uint64_t hash = hashOf(point);
     const bool held = vast ? isHeldBack(from) : possible > fewInputs && hash % heldBackOneIn == 0;
-    if (seen.insert(hash).second) sets[held].push_back(std::move(point));
+    if (seen.insert(hash).second) sets[held].points.push_back(std::move(point));
   }
   return sets;
 }
@@ -134,8 +136,9 @@ Table ask(const Mlp& network, const Points& points) {
 }  // namespace
 
 Inquiry inquire(const Mlp& network, const Table& table, const RuleSet& rules, Random& random) {
-  const auto sets = drawPoints(examplesOf(table, rules, random), network.inputs, random);
-  return {{sets[0], ask(network, sets[0])}, {sets[1], ask(network, sets[1])}};
+  auto sets = drawPoints(examplesOf(table, rules, random), network.inputs, random);
+  for (Queries& set : sets) set.answers = ask(network, set.points);
+  return {std::move(sets[0]), std::move(sets[1])};
 }
 
 }  // namespace glia

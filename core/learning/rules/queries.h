@@ -10,8 +10,9 @@ namespace glia {
 using Points = std::vector<std::vector<float>>;
 
 struct Queries {
-  Points points;  // no two alike
-  Table answers;  // the network's
+  Points points;        // no two alike
+  Table answers;        // the network's
+  size_t examples = 0;  // the first points, which are not made up
 };
 
 struct Inquiry {

@@ -13,7 +13,7 @@ constexpr int mostTests = 12;        // in a condition
 constexpr float countingLength = 2;  // what "exactly 2 of" adds, in tests
 constexpr float negationLength = 0.3F;
 constexpr float tieBreak = 0.02F;        // for the lower of two counts that say the same
-constexpr size_t searchCells = 400'000;  // queries × columns × the beam's width
+constexpr size_t searchCells = 120'000;  // queries × columns × the beam's width
 constexpr size_t widestBeam = 48;
 
 // Thresholds that part the values into about equal shares, as round as their gaps allow.
@@ -57,7 +57,7 @@ RuleSearch::RuleSearch(const RuleSet& rules, const Points& points, std::span<con
   }
 }
 
-bool RuleSearch::isCheap() const { return bins_.size() * 8 < searchCells; }
+bool RuleSearch::isCheap() const { return bins_.size() * rules_.answers.rows() < searchCells / 2; }
 
 void RuleSearch::addColumn(int column) {
   const Encoding::Field& field = rules_.inputs.fields()[column];
