@@ -92,7 +92,9 @@ void drawLinks(std::vector<Diagram::Link>& links, const Layout& layout, Shapes& 
                                  strength == 0 ? colour::pale : tint(strength),
                                  std::round(1 + (widest - 1) * std::abs(strength))));
     if (links.size() > mostWeightsWritten) continue;
-    weights.push_back(Shape::label(at(0.3F).x - 10, at(0.3F).y - 18, colour::black,
+    // Links that cross are labelled at the far end, away from the level ones.
+    const Point place = at(link.from.unit == link.to.unit ? 0.3F : 0.66F);
+    weights.push_back(Shape::label(place.x - 16, place.y - (to.y < from.y ? 2 : 16), colour::black,
                                    std::round(link.weight * 100) / 100));
   }
   shapes.insert(shapes.end(), weights.begin(), weights.end());

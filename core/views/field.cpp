@@ -93,7 +93,8 @@ void Field::fit(size_t rows) {
     const auto [low, high] = extent([axis](const Mark& mark) { return mark.at[axis]; });
     // The picture must not move under the mouse that adds an example.
     if (oneMore && low >= ranges_[axis].low && high <= ranges_[axis].high) continue;
-    const float margin = low < high ? 0.15F * (high - low) : std::max(1.0F, std::abs(low));
+    const float margin = low < high ? (marks_.size() > 8 ? 0.1F : 0.3F) * (high - low)
+                                    : std::max(1.0F, std::abs(low));
     ranges_[axis] = {low - margin, high + margin};
   }
 }
