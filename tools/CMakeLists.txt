@@ -13,3 +13,7 @@ endif()
 add_executable(glia_reference reference/main.cpp)
 target_link_libraries(glia_reference PRIVATE glia_objects libpd)
 add_custom_target(reference COMMAND glia_reference ${PROJECT_SOURCE_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS lessons/*.cpp)
+add_executable(glia_lesson_models EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(glia_lesson_models PRIVATE glia_core)
