@@ -22,6 +22,17 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
                     -fno-math-errno $<$<BOOL:${GLIA_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
 
+# With CMAKE_UNITY_BUILD, each folder is compiled and linted as one file, in a third of the time.
+# So a name that is local to a file must not recur in its folder.
+function(glia_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(folder ${folder} NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+
 set(GLIA_PACKAGE_FOLDER ${PROJECT_BINARY_DIR}/glia)
 
 add_subdirectory(core)

@@ -13,6 +13,8 @@ find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/math/simd/")
 add_library(glia_core STATIC ${sources})
+glia_unite_folders(glia_core ${sources})
+set_source_files_properties(text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(glia_core PRIVATE EIGEN_MPL2_ONLY)
 target_include_directories(
   glia_core SYSTEM

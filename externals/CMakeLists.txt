@@ -1,14 +1,18 @@
 set(GLIA_FLOAT_SIZE 32 CACHE STRING "The size of Pd's floats: 32, or 64 for pd64")
 find_path(PD_INCLUDE m_imp.h PATH_SUFFIXES pd REQUIRED)
 
-# The binding and the objects. A libpd application can link this and call glia_setup().
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB binding CONFIGURE_DEPENDS binding/*.cpp)
-add_library(glia_objects STATIC ${sources})
-target_include_directories(glia_objects SYSTEM PRIVATE ${PD_INCLUDE})
+file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
+add_library(glia_binding OBJECT ${sources})
+glia_unite_folders(glia_binding ${sources})
+target_compile_definitions(glia_binding PRIVATE PD_FLOATSIZE=${GLIA_FLOAT_SIZE})
+target_include_directories(glia_binding SYSTEM PRIVATE ${PD_INCLUDE})
+target_link_libraries(glia_binding PRIVATE glia_core)
+
+# A libpd application can link this and call glia_setup().
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS objects/*.cpp)
+add_library(glia_objects STATIC ${sources} $<TARGET_OBJECTS:glia_binding>)
+glia_unite_folders(glia_objects ${sources})
 target_link_libraries(glia_objects PUBLIC glia_core)
-set_source_files_properties(${binding} PROPERTIES COMPILE_DEFINITIONS
-                                                  PD_FLOATSIZE=${GLIA_FLOAT_SIZE})
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(glia_external MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
