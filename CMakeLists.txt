@@ -20,6 +20,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -fno-math-errno $<$<BOOL:${GLIA_WERROR}>:-Werror>)
+# It takes every file of a unity build for a header.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 include_directories(${PROJECT_SOURCE_DIR})
 
 # With CMAKE_UNITY_BUILD, each folder is compiled and linted as one file, in a third of the time.

@@ -16,7 +16,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "values are stored as they lie");
 
 constexpr std::string_view magic = "GLIA";
-constexpr int maxDepth = 16;
+constexpr int maxNesting = 16;
 constexpr uint32_t maxFields = 256;
 
 uint32_t checksum(std::string_view bytes) {
@@ -106,7 +106,7 @@ struct Decoder {
 
   Record record() {
     const uint32_t fields = count();
-    if (++depth > maxDepth || fields > maxFields) throw Error("the model is malformed");
+    if (++depth > maxNesting || fields > maxFields) throw Error("the model is malformed");
     Record result;
     for (uint32_t field = 0; field < fields; ++field) {
       const std::string name = text();

@@ -11,7 +11,7 @@
 namespace glia {
 namespace {
 
-constexpr int defaultUpdates = 3000;
+constexpr int circuitUpdates = 3000;
 constexpr int smallWork = 20'000;  // links × examples, up to which it restarts when stuck
 
 class CircuitLearner : public Learner {
@@ -221,7 +221,7 @@ TrainingResult trainCircuit(Circuit& circuit, const Table& table, const Training
 
   CircuitLearner learner(circuit, table, settings, monitor);
   if (settings.singleStep) learner.showOnly(stepsTaken % table.rows());
-  const TrainingPlan plan{.epochs = std::max(1, defaultUpdates / learner.updatesPerEpoch()),
+  const TrainingPlan plan{.epochs = std::max(1, circuitUpdates / learner.updatesPerEpoch()),
                           .learnRate = 0.1F,
                           .restarts = circuit.links() * table.rows() <= smallWork ? 8 : 0,
                           .goal = 1e-5F};

@@ -76,9 +76,9 @@ class Passes : public Learner {
 };
 
 std::vector<Event> explainUpdate(const Perceptron& network, std::span<const float> errors) {
-  constexpr size_t mostLinksExplained = 1024;
+  constexpr size_t mostWeightsTold = 1024;
   std::vector<Event> events;
-  if (network.links() <= mostLinksExplained) events = describeWeights(network);
+  if (network.links() <= mostWeightsTold) events = describeWeights(network);
   Event& error = *events.insert(events.begin(), {"error"});
   for (const float value : errors) error.values.emplace_back(static_cast<double>(value));
   return events;

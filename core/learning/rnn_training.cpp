@@ -29,7 +29,7 @@ struct Pass {
   Matrix outputs, deltas;
   int scoredRows = 0;
 
-  Pass(const Rnn& network, const Sequences& data, const std::vector<Passage>& passages,
+  Pass(const Rnn& network, const Sequences& data, const std::vector<Stretch>& passages,
        const Recipe& recipe)
       : windows(data, passages, recipe), outputs(windows.targets), deltas(outputs) {
     for (const Recurrent& layer : network.layers) {

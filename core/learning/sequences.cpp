@@ -21,7 +21,7 @@ Sequences::Sequences(const Table& table, const Encoding& inputs, const Encoding&
   const size_t count = starts.size();
   starts.push_back(table.rows());
   for (size_t at = 0; at < count; ++at) {
-    Passage passage = {starts[at], starts[at + 1] - starts[at]};
+    Stretch passage = {starts[at], starts[at + 1] - starts[at]};
     for (size_t row = passage.first + 1; row < starts[at + 1] && continues_; ++row) {
       continues_ = leadsTo(row - 1, row);
     }
@@ -72,7 +72,7 @@ bool Sequences::leadsTo(size_t row, size_t next) const {
 
 // The length of the pattern, if the passage is two or more repeats of one, perhaps cut short.
 // Failing that, a `whole` sequence that leads back to its start is one pattern.
-size_t Sequences::periodOf(const Passage& passage, bool whole) const {
+size_t Sequences::periodOf(const Stretch& passage, bool whole) const {
   const auto same = [&](size_t a, size_t b) {
     const float* first = codes(passage.first + a);
     return std::equal(first, first + columns_, codes(passage.first + b));
@@ -94,7 +94,7 @@ size_t Sequences::periodOf(const Passage& passage, bool whole) const {
 
 // Whether no quantity jumps further from the last row to the first than it does along the way.
 // A network would spoil the whole curve in trying to learn such a jump.
-bool Sequences::joinsSmoothly(const Passage& passage) const {
+bool Sequences::joinsSmoothly(const Stretch& passage) const {
   const size_t last = passage.first + passage.rows - 1;
   for (int column = 0; column < inputs_.columns(); ++column) {
     if (inputs_.fields()[column].categorical()) continue;
@@ -109,7 +109,7 @@ bool Sequences::joinsSmoothly(const Passage& passage) const {
   return true;
 }
 
-Windows::Windows(const Sequences& sequences, const std::vector<Passage>& passages,
+Windows::Windows(const Sequences& sequences, const std::vector<Stretch>& passages,
                  const Layout& layout)
     : inputs(layout.streams * layout.steps, sequences.inputs_.units()),
       targets(inputs.rows(), sequences.targets_.units()),
@@ -121,7 +121,7 @@ Windows::Windows(const Sequences& sequences, const std::vector<Passage>& passage
       streams_(layout.streams),
       layout_(layout) {
   size_t total = 0;
-  for (const Passage& passage : passages) {
+  for (const Stretch& passage : passages) {
     tickets_.push_back(total += (passage.rows + layout_.stretch - 1) / layout_.stretch);
   }
 }
@@ -129,7 +129,7 @@ Windows::Windows(const Sequences& sequences, const std::vector<Passage>& passage
 int Windows::perEpoch() const {
   size_t rows = 0;
   size_t longestWhole = 0;
-  for (const Passage& passage : passages_) {
+  for (const Stretch& passage : passages_) {
     rows += passage.rows;
     if (passage.rows <= layout_.stretch) longestWhole = std::max(longestWhole, passage.rows);
   }
@@ -141,7 +141,7 @@ void Windows::rewind() { std::fill(streams_.begin(), streams_.end(), Stream{}); 
 Windows::Stream Windows::begin(Random& random) const {
   const size_t ticket = random.below(tickets_.back());
   const auto chosen = std::upper_bound(tickets_.begin(), tickets_.end(), ticket) - tickets_.begin();
-  const Passage& passage = passages_[chosen];
+  const Stretch& passage = passages_[chosen];
   Stream stream = {.passage = &passage, .stepsLeft = passage.rows};
   if (passage.rows > layout_.stretch) {
     // Stretches may hang over either end, so that every row is as likely as any other. A few
@@ -175,7 +175,7 @@ void Windows::advance(Random& random, float noise) {
         stream = begin(random);
         if (staggers) stream.stepsLeft = 1 + random.below(stream.stepsLeft);
       }
-      const Passage& passage = *stream.passage;
+      const Stretch& passage = *stream.passage;
       const size_t example = passage.first + stream.offset;
       if (++stream.offset == passage.rows) stream.offset -= passage.period;
       const bool answered = !sequences_.predictsNext_ || stream.offset < passage.rows;

@@ -8,7 +8,7 @@
 namespace glia {
 
 // A run of rows. Where it loops, the row after its last is `period` rows back.
-struct Passage {
+struct Stretch {
   size_t first = 0;
   size_t rows = 0;
   size_t period = 0;
@@ -25,8 +25,8 @@ class Sequences {
   Sequences(const Table& table, const Encoding& inputs, const Encoding& targets, bool predictsNext,
             float validationShare);
 
-  const std::vector<Passage>& training() const { return training_; }
-  const std::vector<Passage>& validation() const { return validation_; }
+  const std::vector<Stretch>& training() const { return training_; }
+  const std::vector<Stretch>& validation() const { return validation_; }
   // Whether the outputs are the next inputs, so that the network can run free.
   bool continues() const { return continues_; }
 
@@ -36,8 +36,8 @@ class Sequences {
   const float* codes(size_t row) const { return &codes_[row * columns_]; }
   void encode(const Table& table, const Encoding& encoding, int first);
   bool leadsTo(size_t row, size_t next) const;
-  bool joinsSmoothly(const Passage& passage) const;
-  size_t periodOf(const Passage& passage, bool whole) const;
+  bool joinsSmoothly(const Stretch& passage) const;
+  size_t periodOf(const Stretch& passage, bool whole) const;
 
   const Encoding& inputs_;
   const Encoding& targets_;
@@ -45,7 +45,7 @@ class Sequences {
   bool predictsNext_;
   bool continues_ = true;
   std::vector<float> codes_;
-  std::vector<Passage> training_, validation_;
+  std::vector<Stretch> training_, validation_;
 };
 
 // Streams that each wander through the passages. Rows are `step × streams + stream`.
@@ -57,7 +57,7 @@ class Windows {
     int settling;    // steps that go unscored after such an entry, while the state catches up
   };
 
-  Windows(const Sequences& sequences, const std::vector<Passage>& passages, const Layout& layout);
+  Windows(const Sequences& sequences, const std::vector<Stretch>& passages, const Layout& layout);
 
   // How many windows it takes to see every row once, on average.
   int perEpoch() const;
@@ -74,7 +74,7 @@ class Windows {
 
  private:
   struct Stream {
-    const Passage* passage = nullptr;
+    const Stretch* passage = nullptr;
     size_t offset = 0;
     size_t stepsLeft = 0;
     int unscored = 0;
@@ -84,7 +84,7 @@ class Windows {
   void fillRow(int row, size_t example, size_t answer, Random& random, float noise);
 
   const Sequences& sequences_;
-  const std::vector<Passage>& passages_;
+  const std::vector<Stretch>& passages_;
   std::vector<Stream> streams_;
   Layout layout_;
   std::vector<size_t> tickets_;  // running total of each passage's chances to be chosen

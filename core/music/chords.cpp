@@ -11,13 +11,13 @@ struct Shape {
   std::array<int, 4> intervals;
   size_t size;
 };
-constexpr std::array<Shape, 7> shapes{{{{0, 4, 7}, 3},
-                                       {{0, 3, 7}, 3},
-                                       {{0, 3, 6}, 3},
-                                       {{0, 4, 7, 10}, 4},
-                                       {{0, 3, 7, 10}, 4},
-                                       {{0, 3, 6, 10}, 4},
-                                       {{0, 4, 7, 11}, 4}}};
+constexpr std::array<Shape, 7> chordShapes{{{{0, 4, 7}, 3},
+                                            {{0, 3, 7}, 3},
+                                            {{0, 3, 6}, 3},
+                                            {{0, 4, 7, 10}, 4},
+                                            {{0, 3, 7, 10}, 4},
+                                            {{0, 3, 6, 10}, 4},
+                                            {{0, 4, 7, 11}, 4}}};
 
 int chordClassOf(int pitch, int pitchClasses) {
   static const auto aboveC = [] {
@@ -34,7 +34,7 @@ int chordClassOf(int pitch, int pitchClasses) {
 }  // namespace
 
 std::span<const int> Chord::intervals() const {
-  const Shape& shape = shapes[static_cast<int>(quality)];
+  const Shape& shape = chordShapes[static_cast<int>(quality)];
   return {shape.intervals.data(), shape.size};
 }
 
@@ -47,8 +47,9 @@ int Chord::pitchClasses() const {
 Chord chordHolding(int pitch, int chordClass) {
   int quality = 0;
   size_t member = chordClass;
-  while (member >= shapes[quality].size) member -= shapes[quality++].size;
-  return {wrap(pitch - shapes[quality].intervals[member], octave), static_cast<Quality>(quality)};
+  while (member >= chordShapes[quality].size) member -= chordShapes[quality++].size;
+  return {wrap(pitch - chordShapes[quality].intervals[member], octave),
+          static_cast<Quality>(quality)};
 }
 
 void labelChords(std::span<Token> tokens) {

@@ -148,4 +148,10 @@ DenseGradient::DenseGradient(const Dense& layer)
       bias(1, layer.outputs()),
       transposed(layer.outputs(), layer.inputs()) {}
 
+std::vector<int> allOf(int count) {
+  std::vector<int> units(count);
+  std::iota(units.begin(), units.end(), 0);
+  return units;
+}
+
 }  // namespace glia

@@ -89,4 +89,7 @@ struct DenseGradient {
   explicit DenseGradient(const Dense& layer);
 };
 
+// The numbers of `count` units, for a reshaping that keeps them all.
+std::vector<int> allOf(int count);
+
 }  // namespace glia

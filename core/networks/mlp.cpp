@@ -2,7 +2,6 @@
 #include "core/networks/mlp.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/error.h"
 
@@ -23,12 +22,6 @@ void spreadOut(Dense& layer, Random& random) {
     for (float& weight : layer.weights.row(input)) weight = random.uniform(-reach, reach);
   }
   for (float& bias : layer.bias.row(0)) bias = random.uniform(-0.75F, 0.75F);
-}
-
-std::vector<int> allOf(int count) {
-  std::vector<int> units(count);
-  std::iota(units.begin(), units.end(), 0);
-  return units;
 }
 
 }  // namespace

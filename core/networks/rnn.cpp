@@ -2,7 +2,6 @@
 #include "core/networks/rnn.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/error.h"
 
@@ -16,12 +15,6 @@ constexpr int spareOutputs = 4;
 
 std::span<const int> hiddenOf(std::span<const int> sizes) {
   return sizes.size() < 2 ? sizes : sizes.subspan(1, sizes.size() - 2);
-}
-
-std::vector<int> allOf(int count) {
-  std::vector<int> units(count);
-  std::iota(units.begin(), units.end(), 0);
-  return units;
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ const std::array<float, 3>& coloursOf(float number) {
   return palette[static_cast<size_t>(number) % palette.size()];
 }
 
-float shareOf(float value, Field::Range range) {
+float shareOf(float value, DecisionField::Range range) {
   const float share = (value - range.low) / (range.high - range.low);
   return std::isfinite(share) ? share : 0.5F;
 }
@@ -41,14 +41,14 @@ int inputsOf(const Network* network) {
 
 }  // namespace
 
-void Field::setRanges(std::optional<std::array<Range, 2>> ranges) {
+void DecisionField::setRanges(std::optional<std::array<Range, 2>> ranges) {
   fitted_ = !ranges;
   ranges_ = ranges.value_or(std::array<Range, 2>());
   rows_ = 0;
   fit(marks_.size());
 }
 
-bool Field::look(const Network* network, const Table* table) {
+bool DecisionField::look(const Network* network, const Table* table) {
   const bool hasRows = table && !table->empty() && table->targets() > 0;
   curve_ = (hasRows ? table->inputs() : inputsOf(network)) == 1;
   classes_ = {};
@@ -59,7 +59,7 @@ bool Field::look(const Network* network, const Table* table) {
   return true;
 }
 
-std::vector<Field::Mark> Field::marksOf(const Table& table) {
+std::vector<DecisionField::Mark> DecisionField::marksOf(const Table& table) {
   std::vector<Mark> marks;
   const int inputs = table.inputs();
   if (inputs < 1 || inputs > 2) return marks;
@@ -76,7 +76,7 @@ std::vector<Field::Mark> Field::marksOf(const Table& table) {
   return marks;
 }
 
-void Field::fit(size_t rows) {
+void DecisionField::fit(size_t rows) {
   const bool oneMore = rows == std::exchange(rows_, rows) + 1;
   const auto extent = [this](auto coordinate) {
     Range range{coordinate(marks_[0]), coordinate(marks_[0])};
@@ -99,17 +99,17 @@ void Field::fit(size_t rows) {
   }
 }
 
-std::array<float, 2> Field::pixelsOf(std::array<float, 2> point) const {
+std::array<float, 2> DecisionField::pixelsOf(std::array<float, 2> point) const {
   return {shareOf(point[0], ranges_[0]) * size_.width,
           (1 - shareOf(point[1], ranges_[1])) * size_.height};
 }
 
-std::array<float, 2> Field::pointAt(float x, float y) const {
+std::array<float, 2> DecisionField::pointAt(float x, float y) const {
   return {std::lerp(ranges_[0].low, ranges_[0].high, x / size_.width),
           std::lerp(ranges_[1].high, ranges_[1].low, y / size_.height)};
 }
 
-void Field::start(const Network* network, Size size) {
+void DecisionField::start(const Network* network, Size size) {
   size_ = size;
   cell_ = std::max(3.0F, std::ceil(std::max(size.width, size.height) / maxCells));
   row_ = 0;
@@ -121,12 +121,12 @@ void Field::start(const Network* network, Size size) {
   if (mlp && !pass_.suits(*mlp)) pass_ = MlpPass(*mlp, maxCells);
 }
 
-float Field::classOf(float quantity) const {
+float DecisionField::classOf(float quantity) const {
   const float share = std::clamp(shareOf(quantity, targets_), 0.0F, 1.0F);
   return share > 0.5F ? 1 + 1.99F * (1 - share) : 1.99F * share;
 }
 
-std::vector<float> Field::answers(float y) {
+std::vector<float> DecisionField::answers(float y) {
   const int cells = static_cast<int>(std::ceil(size_.width / cell_));
   const int inputs = inputsOf(network_);
   const auto pointOf = [&](int cell) {
@@ -168,7 +168,7 @@ std::vector<float> Field::answers(float y) {
   return answers;
 }
 
-void Field::drawCells(float top, Shapes& shapes) {
+void DecisionField::drawCells(float top, Shapes& shapes) {
   std::vector<float> fills = answers(top + cell_ / 2);
   for (float& fill : fills) fill = coloursOf(fill)[fill - std::floor(fill) < 0.5F ? 1 : 2];
   for (auto run = fills.begin(); run != fills.end();) {
@@ -180,7 +180,7 @@ void Field::drawCells(float top, Shapes& shapes) {
   }
 }
 
-void Field::drawCurve(Shapes& shapes) {
+void DecisionField::drawCurve(Shapes& shapes) {
   std::vector<float> heights = answers(0);
   for (float& height : heights)
     height = std::clamp(pixelsOf({0, height})[1], 1.0F, size_.height - 1);
@@ -192,7 +192,7 @@ void Field::drawCurve(Shapes& shapes) {
 }
 
 // Those whose lower edge lies between the two heights, and so which no later row will cover.
-void Field::drawMarks(float from, float to, Shapes& shapes) const {
+void DecisionField::drawMarks(float from, float to, Shapes& shapes) const {
   const float radius = marks_.size() > 20 ? markRadius : markRadius + 3;
   for (const Mark& mark : marks_) {
     const auto [x, y] = pixelsOf(mark.at);
@@ -204,14 +204,14 @@ void Field::drawMarks(float from, float to, Shapes& shapes) const {
   }
 }
 
-std::vector<std::string> Field::pens() const {
+std::vector<std::string> DecisionField::pens() const {
   if (curve_) return {};
   if (classes_.size() == 0) return {textOf(targets_.low), textOf(targets_.high)};
   return {classes_.words().begin(),
           classes_.words().begin() + std::min<int>(classes_.size(), palette.size())};
 }
 
-void Field::drawPens(Shapes& shapes) const {
+void DecisionField::drawPens(Shapes& shapes) const {
   float number = 0;
   for (const std::string& pen : pens()) {
     const float left = 4 + penPitch * number;
@@ -222,7 +222,7 @@ void Field::drawPens(Shapes& shapes) const {
   }
 }
 
-bool Field::drawRow(Shapes& shapes) {
+bool DecisionField::drawRow(Shapes& shapes) {
   const float top = static_cast<float>(row_++) * cell_;
   if (top >= size_.height) return false;
   if (network_ && !curve_) drawCells(top, shapes);
@@ -234,7 +234,7 @@ bool Field::drawRow(Shapes& shapes) {
   return true;
 }
 
-std::vector<Value> Field::click(float x, float y) {
+std::vector<Value> DecisionField::click(float x, float y) {
   const auto [across, up] = pointAt(x, y);
   if (curve_) return {across, up};
   const std::vector<std::string> choices = pens();

@@ -12,7 +12,7 @@ namespace glia {
 constexpr size_t maxFieldLinks = 1 << 16;
 constexpr size_t maxExamplesShown = 300;  // evenly spaced
 
-class Field {
+class DecisionField {
  public:
   struct Range {
     float low = -1;
