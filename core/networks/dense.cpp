@@ -1,6 +1,8 @@
 // The dense layer's passes, and its care: storing, pruning, resizing and injury.
 #include "core/networks/dense.h"
 
+#include <numeric>
+
 #include "core/error.h"
 
 namespace glia {
