@@ -7,7 +7,7 @@ option(GLIA_WERROR "Treat warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# The kernels ask for -O3 themselves; elsewhere it buys nothing but compile time.
+# The kernels are unrolled by hand, so -O3 buys nothing but compile time.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

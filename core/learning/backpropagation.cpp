@@ -138,16 +138,14 @@ Backpropagation::Backpropagation(Mlp& network, const Examples& examples, const M
 }
 
 void Backpropagation::load(std::span<const int> rows) {
-  const View inputs = units_[0];
-  const View targets = targets_;
-  const bool classifies = network_.classifies();
-  for (int at = 0; at < std::ssize(rows); ++at) {
-    std::copy_n(examples_.input(rows[at]).data, inputs.columns, inputs[at]);
-    if (classifies) {
-      classes_[at] = examples_.classes[rows[at]];
-    } else {
-      std::copy_n(examples_.target(rows[at]), targets.columns, targets[at]);
-    }
+  const int count = static_cast<int>(rows.size());
+  kernels().pickRows(examples_.input(0, examples_.rows), rows.data(), units_[0].rowRange(0, count));
+  if (network_.classifies()) {
+    for (int at = 0; at < count; ++at) classes_[at] = examples_.classes[rows[at]];
+  } else {
+    const int units = examples_.targetUnits;
+    kernels().pickRows({examples_.target(0), examples_.rows, units, units}, rows.data(),
+                       targets_.rowRange(0, count));
   }
 }
 

@@ -77,6 +77,8 @@ struct Kernels {
   float (*sumOfSquares)(const ConstView& values);
   // to += scale × from
   void (*addScaled)(const ConstView& from, float scale, const View& to);
+  // to[row] = table[indices[row]]. The table may be unpadded.
+  void (*pickRows)(const ConstView& table, const int* indices, const View& to);
   // to[row] += table[indices[row]], and the reverse. Both skip a negative index.
   void (*gatherRows)(const ConstView& table, const int* indices, const View& to);
   void (*scatterRows)(const ConstView& from, const int* indices, const View& table);

@@ -89,13 +89,20 @@ BOOST_AUTO_TEST_CASE(activations_are_within_a_millionth) {
   });
 }
 
-BOOST_AUTO_TEST_CASE(transposing_and_summing) {
+BOOST_AUTO_TEST_CASE(transposing_picking_and_summing) {
   forEachSet([](const Kernels& run, Random& random) {
     for (const int rows : {1, 7, 16, 35}) {
       const Matrix matrix = randomMatrix(rows, 53 - rows, random);
       Matrix turned(matrix.columns(), rows);
       run.transpose(matrix, turned);
       BOOST_TEST(largestDifference(turned, transposed(matrix)) == 0);
+
+      const std::vector<float> plain = matrix.values();
+      const int indices[] = {rows - 1, 0};
+      Matrix picked(2, matrix.columns());
+      run.pickRows({plain.data(), rows, matrix.columns(), matrix.columns()}, indices, picked);
+      BOOST_TEST(largestDifference(picked.rowRange(0, 1), matrix.rowRange(rows - 1, 1)) == 0);
+      BOOST_TEST(largestDifference(picked.rowRange(1, 1), matrix.rowRange(0, 1)) == 0);
 
       Matrix sums(1, matrix.columns());
       run.sumRows(matrix, sums[0]);

@@ -47,11 +47,11 @@ GLIA_INLINE void gruGates(const Units& at) {
   if constexpr (Saves) at.save(reset, update, fresh, recalled);
 }
 
-[[gnu::flatten]] inline void gruForward(const CellStep& step) {
+GLIA_KERNEL void gruForward(const CellStep& step) {
   forEachVector(step, [](const Units& at) { gruGates<true>(at); });
 }
 
-inline void gruBackward(const CellStep& step) {
+GLIA_KERNEL void gruBackward(const CellStep& step) {
   forEachVector(step, [](const Units& at) {
     const Vector reset = load(at.saved(0));
     const Vector update = load(at.saved(1));
@@ -82,11 +82,11 @@ GLIA_INLINE void lstmGates(const Units& at) {
   if constexpr (Saves) at.save(input, forget, fresh, output);
 }
 
-[[gnu::flatten]] inline void lstmForward(const CellStep& step) {
+GLIA_KERNEL void lstmForward(const CellStep& step) {
   forEachVector(step, [](const Units& at) { lstmGates<true>(at); });
 }
 
-inline void lstmBackward(const CellStep& step) {
+GLIA_KERNEL void lstmBackward(const CellStep& step) {
   forEachVector(step, [](const Units& at) {
     const Vector input = load(at.saved(0));
     const Vector forget = load(at.saved(1));
@@ -106,7 +106,7 @@ inline void lstmBackward(const CellStep& step) {
 
 // Every sample waits on the one before, so nothing but arithmetic may lie between them.
 template <bool IsLstm>
-void runStream(const CellStream& stream) {
+GLIA_KERNEL void runStream(const CellStream& stream) {
   CellStep step = stream.step;
   const int units = step.output.columns;
   const int vectors = vectorsIn(units);

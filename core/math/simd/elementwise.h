@@ -20,7 +20,7 @@ GLIA_INLINE void combine(const ConstView from, const View to, const Function& fu
   }
 }
 
-inline void clearPadding(const View values) {
+GLIA_INLINE void clearPadding(const View values) {
   const int used = values.columns % lanes;
   for (int row = 0; used > 0 && row < values.rows; ++row) {
     float* last = values[row] + values.columns - used;
@@ -28,7 +28,7 @@ inline void clearPadding(const View values) {
   }
 }
 
-[[gnu::flatten, gnu::noinline]] inline void activate(Activation activation, const View& values) {
+GLIA_KERNEL void activate(Activation activation, const View& values) {
   const Vector zero(0);
   switch (activation) {
     case Activation::step:
@@ -46,7 +46,7 @@ inline void clearPadding(const View values) {
   }
 }
 
-inline void applySlope(Activation activation, const ConstView& outputs, const View& deltas) {
+GLIA_KERNEL void applySlope(Activation activation, const ConstView& outputs, const View& deltas) {
   const Vector zero(0);
   if (activation == Activation::sigmoid) {
     combine(outputs, deltas, [](Vector delta, Vector y) { return delta * sigmoidSlope(y); });
@@ -58,11 +58,11 @@ inline void applySlope(Activation activation, const ConstView& outputs, const Vi
   }
 }
 
-inline void addScaled(const ConstView& from, float scale, const View& to) {
+GLIA_KERNEL void addScaled(const ConstView& from, float scale, const View& to) {
   combine(from, to, [=](Vector sum, Vector x) { return xsimd::fma(x, Vector(scale), sum); });
 }
 
-inline bool rescale(const Rescaling& rescaling, const View& values) {
+GLIA_KERNEL bool rescale(const Rescaling& rescaling, const View& values) {
   const Rescaling by = rescaling;
   const Vector zero(0);
   Vector faults = zero;
@@ -78,7 +78,7 @@ inline bool rescale(const Rescaling& rescaling, const View& values) {
 }
 
 // Each value's chance is a hash of its position, so every instruction set drops the same ones.
-inline void dropOut(const ConstView& from, const View& to, float share, uint64_t seed) {
+GLIA_KERNEL void dropOut(const ConstView& from, const View& to, float share, uint64_t seed) {
   using Bits [[gnu::vector_size(sizeof(Vector))]] = uint32_t;
   using Floats [[gnu::vector_size(sizeof(Vector))]] = float;
   constexpr uint32_t golden = 0x9e3779b9;
@@ -99,7 +99,7 @@ inline void dropOut(const ConstView& from, const View& to, float share, uint64_t
   }
 }
 
-inline void sumRows(const ConstView& values, float* sums) {
+GLIA_KERNEL void sumRows(const ConstView& values, float* sums) {
   const ConstView from = values;
   for (int column = 0; column < from.columns; column += lanes) {
     Vector parts[4] = {0.0F, 0.0F, 0.0F, 0.0F};
@@ -112,7 +112,7 @@ inline void sumRows(const ConstView& values, float* sums) {
   }
 }
 
-inline float sumOfSquares(const ConstView& values) {
+GLIA_KERNEL float sumOfSquares(const ConstView& values) {
   Vector total(0);
   for (int row = 0; row < values.rows; ++row) {
     Vector sum(0);
@@ -129,13 +129,33 @@ GLIA_INLINE void addRow(const float* from, float* to, int columns) {
   for (int at = 0; at < columns; at += lanes) store(to + at, load(to + at) + load(from + at));
 }
 
-inline void gatherRows(const ConstView& table, const int* indices, const View& to) {
+GLIA_KERNEL void pickRows(const ConstView& table, const int* indices, const View& to) {
+  const ConstView from = table;
+  const View target = to;
+  const int last = (from.columns - 1) / lanes * lanes;
+  const float* const end = from[from.rows - 1] + from.columns;
+  for (int row = 0; row < target.rows; ++row) {
+    const float* source = from[indices[row]];
+    float* const copied = target[row];
+    for (int at = 0; at < last; at += lanes) {
+      __builtin_prefetch(from[indices[smaller(row + 2, target.rows - 1)]] + at);
+      store(copied + at, load(source + at));
+    }
+    if (end - source >= last + lanes) {
+      store(copied + last, firstLanes(from.columns - last, load(source + last)));
+    } else {
+      for (int at = last; at < from.columns; ++at) copied[at] = source[at];
+    }
+  }
+}
+
+GLIA_KERNEL void gatherRows(const ConstView& table, const int* indices, const View& to) {
   for (int row = 0; row < to.rows; ++row) {
     if (indices[row] >= 0) addRow(table[indices[row]], to[row], table.columns);
   }
 }
 
-inline void scatterRows(const ConstView& from, const int* indices, const View& table) {
+GLIA_KERNEL void scatterRows(const ConstView& from, const int* indices, const View& table) {
   for (int row = 0; row < from.rows; ++row) {
     if (indices[row] >= 0) addRow(from[row], table[indices[row]], table.columns);
   }
@@ -158,7 +178,7 @@ GLIA_INLINE void transposeBlock(Vector (&block)[lanes]) {
   if constexpr (Size > 2) transposeBlock<Size / 2>(block);
 }
 
-inline void transpose(const ConstView& from, const View& to) {
+GLIA_KERNEL void transpose(const ConstView& from, const View& to) {
   const ConstView source = from;
   const View target = to;
   for (int top = 0; top < source.rows; top += lanes) {

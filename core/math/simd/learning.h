@@ -25,7 +25,7 @@ GLIA_INLINE Exponentials exponentiate(const float* from, float* to, int columns)
   return {largest, laneSum(sum)};
 }
 
-inline void softmax(const View& rows) {
+GLIA_KERNEL void softmax(const View& rows) {
   for (int row = 0; row < rows.rows; ++row) {
     float* values = rows[row];
     const Vector share = Vector(1) / exponentiate(values, values, rows.columns).sum;
@@ -33,8 +33,8 @@ inline void softmax(const View& rows) {
   }
 }
 
-inline float crossEntropy(const ConstView& logits, const int* classes, float scale,
-                          const View& deltas) {
+GLIA_KERNEL float crossEntropy(const ConstView& logits, const int* classes, float scale,
+                               const View& deltas) {
   const int columns = logits.columns;
   double loss = 0;
   double sums = 1;  // multiplied up, so that a batch takes one logarithm
@@ -56,8 +56,8 @@ inline float crossEntropy(const ConstView& logits, const int* classes, float sca
   return static_cast<float>(loss + __builtin_log(sums));
 }
 
-inline float squaredError(const ConstView& outputs, const ConstView& targets, float scale,
-                          const View& deltas) {
+GLIA_KERNEL float squaredError(const ConstView& outputs, const ConstView& targets, float scale,
+                               const View& deltas) {
   const ConstView actual = outputs;
   const ConstView wanted = targets;
   const View result = deltas;
@@ -74,9 +74,13 @@ inline float squaredError(const ConstView& outputs, const ConstView& targets, fl
 
 // For the part of the weights that starts at (top, left) and is as large as `gradient`.
 template <bool HasMeans, bool HasSquares>
-void descendPart(const Descent descent, const ConstView gradient, int top, int left) {
+GLIA_INLINE void descendPart(const Descent descent, ConstView gradient, int top, int left) {
   const Vector squareGain(1 - descent.squareKept);
   const Vector floor(descent.epsilon * descent.epsilon);
+  if (gradient.stride == descent.weights.stride &&
+      gradient.stride == vectorsIn(gradient.columns) * lanes) {
+    gradient.columns = std::exchange(gradient.rows, 1) * gradient.stride;  // one long row
+  }
   for (int row = 0; row < gradient.rows; ++row) {
     ptrdiff_t at = (top + row) * descent.weights.stride + left;
     for (int column = 0; column < gradient.columns; column += lanes, at += lanes) {
@@ -101,7 +105,7 @@ void descendPart(const Descent descent, const ConstView gradient, int top, int l
   }
 }
 
-inline void descendAt(const Descent& descent, const ConstView& gradient, int top, int left) {
+GLIA_KERNEL void descendAt(const Descent& descent, const ConstView& gradient, int top, int left) {
   if (descent.means && descent.squares)
     return descendPart<true, true>(descent, gradient, top, left);
   if (descent.means) return descendPart<true, false>(descent, gradient, top, left);
@@ -109,11 +113,12 @@ inline void descendAt(const Descent& descent, const ConstView& gradient, int top
   descendPart<false, false>(descent, gradient, top, left);
 }
 
-inline void descend(const Descent& descent, const ConstView& gradient) {
+GLIA_KERNEL void descend(const Descent& descent, const ConstView& gradient) {
   descendAt(descent, gradient, 0, 0);
 }
 
-inline void descendAlong(const Descent& descent, const ConstView& inputs, const ConstView& deltas) {
+GLIA_KERNEL void descendAlong(const Descent& descent, const ConstView& inputs,
+                              const ConstView& deltas) {
   constexpr int height = 24;
   constexpr int width = 128;
   alignas(64) float block[height * width];

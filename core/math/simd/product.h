@@ -12,16 +12,23 @@ constexpr int sumsInFlight = 8;
 // A single row leaves the registers for a wider strip.
 constexpr int rowVectors = registers == 32 ? 16 : 12;
 
+// A strip of a product's columns. As a local it stays in registers, which a Product could not.
+struct Strip {
+  const float* left;
+  ptrdiff_t rowStep, depthStep;
+  ConstView right;
+  View result;
+  const float* bias;
+  const float* rowBias;
+  bool accumulate;
+};
+
 template <int Rows, int Vectors>
-GLIA_INLINE void multiplyTile(const Product& product, int top, int column) {
+GLIA_INLINE void multiplyTile(const Strip& strip, int top) {
   // A tile with few sums splits the depth among several copies of each.
   constexpr int copies = (sumsInFlight + Rows * Vectors - 1) / (Rows * Vectors);
-  const ptrdiff_t rowStep = product.transposeLeft ? 1 : product.left.stride;
-  const ptrdiff_t depthStep = product.transposeLeft ? product.left.stride : 1;
-  const ptrdiff_t rightStep = product.right.stride;
-  const float* left = product.left.data + top * rowStep;
-  const float* right = product.right.data + column;
-  const View result = {product.result[top] + column, Rows, 0, product.result.stride};
+  const float* left = strip.left + top * strip.rowStep;
+  const float* right = strip.right.data;
 
   Vector sums[copies][Rows][Vectors];
   const auto forEachSum = [](const auto& body) __attribute__((always_inline)) {
@@ -31,20 +38,20 @@ GLIA_INLINE void multiplyTile(const Product& product, int top, int column) {
     Vector weights[Vectors];
     unrolled<Vectors>([&](auto v) { weights[v] = load(right + v * lanes); });
     forEachSum([&](int r, int v) {
-      sums[copy][r][v] = xsimd::fma(Vector(left[r * rowStep]), weights[v], sums[copy][r][v]);
+      sums[copy][r][v] = xsimd::fma(Vector(left[r * strip.rowStep]), weights[v], sums[copy][r][v]);
     });
-    left += depthStep;
-    right += rightStep;
+    left += strip.depthStep;
+    right += strip.right.stride;
   };
 
   unrolled<copies>([&](auto copy) { forEachSum([&](int r, int v) { sums[copy][r][v] = 0.0F; }); });
-  if (product.bias) {
-    forEachSum([&](int r, int v) { sums[0][r][v] = load(product.bias + column + v * lanes); });
-  } else if (product.rowBias) {
-    forEachSum([&](int r, int v) { sums[0][r][v] = product.rowBias[top + r]; });
+  if (strip.bias) {
+    forEachSum([&](int r, int v) { sums[0][r][v] = load(strip.bias + v * lanes); });
+  } else if (strip.rowBias) {
+    forEachSum([&](int r, int v) { sums[0][r][v] = strip.rowBias[top + r]; });
   }
 
-  int depth = product.right.rows;
+  int depth = strip.right.rows;
   for (; depth >= copies; depth -= copies) unrolled<copies>(addStep);
   for (; depth > 0; --depth) addStep(0);
 
@@ -52,25 +59,45 @@ GLIA_INLINE void multiplyTile(const Product& product, int top, int column) {
     constexpr int from = copies - 1 - index;  // added up as a tree
     forEachSum([&](int r, int v) { sums[from & (from - 1)][r][v] += sums[from][r][v]; });
   });
-  if (product.accumulate) {
-    forEachSum([&](int r, int v) { sums[0][r][v] += load(result[r] + v * lanes); });
+  if (strip.accumulate) {
+    forEachSum([&](int r, int v) { sums[0][r][v] += load(strip.result[top + r] + v * lanes); });
   }
-  forEachSum([&](int r, int v) { store(result[r] + v * lanes, sums[0][r][v]); });
+  forEachSum([&](int r, int v) { store(strip.result[top + r] + v * lanes, sums[0][r][v]); });
 }
 
-// A strip of columns from top to bottom, so that its part of the right side stays in the cache.
+// From top to bottom, so that its part of the right side stays in the cache.
 template <int Vectors>
-[[gnu::noinline]] void multiplyPanel(const Product& product, int rows, int column) {
+GLIA_INLINE void multiplyStrip(const Strip& strip, int rows) {
   int top = 0;
   if constexpr (Vectors <= panelVectors) {
     constexpr int tileRows = Vectors == panelVectors ? 6 : 8;
-    for (; top + tileRows <= rows; top += tileRows) {
-      multiplyTile<tileRows, Vectors>(product, top, column);
-    }
-    if (rows - top >= 4) multiplyTile<4, Vectors>(product, std::exchange(top, top + 4), column);
-    if (rows - top >= 2) multiplyTile<2, Vectors>(product, std::exchange(top, top + 2), column);
+    for (; top + tileRows <= rows; top += tileRows) multiplyTile<tileRows, Vectors>(strip, top);
+    if (rows - top >= 4) multiplyTile<4, Vectors>(strip, std::exchange(top, top + 4));
+    if (rows - top >= 2) multiplyTile<2, Vectors>(strip, std::exchange(top, top + 2));
   }
-  if (top < rows) multiplyTile<1, Vectors>(product, top, column);
+  if (top < rows) multiplyTile<1, Vectors>(strip, top);
+}
+
+template <int Vectors>
+GLIA_KERNEL void multiplyPanel(const Product& product, int rows, int column) {
+  const auto run = [&](ptrdiff_t rowStep, ptrdiff_t depthStep) __attribute__((always_inline)) {
+    multiplyStrip<Vectors>(
+        {product.left.data,
+         rowStep,
+         depthStep,
+         {product.right.data + column, product.right.rows, 0, product.right.stride},
+         {product.result.data + column, rows, 0, product.result.stride},
+         product.bias ? product.bias + column : nullptr,
+         product.rowBias,
+         product.accumulate},
+        rows);
+  };
+  const ptrdiff_t stride = product.left.stride;
+  // Between small layers, working out addresses takes as long as the sums unless they are constant.
+  if (Vectors <= 2 && Vectors * lanes <= rowAlignment && stride == rowAlignment) {
+    return product.transposeLeft ? run(1, rowAlignment) : run(rowAlignment, 1);
+  }
+  run(product.transposeLeft ? 1 : stride, product.transposeLeft ? stride : 1);
 }
 
 using PanelFunction = void (*)(const Product& product, int rows, int column);
@@ -95,7 +122,7 @@ GLIA_INLINE void multiply(const Product& product, int rows, bool fromTheRight = 
   }
 }
 
-inline void product(const Product& product) {
+GLIA_KERNEL void product(const Product& product) {
   const int rows = product.transposeLeft ? product.left.columns : product.left.rows;
   const View result = {product.result.data, rows, product.right.columns, product.result.stride};
   multiply(product, rows);

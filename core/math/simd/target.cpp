@@ -15,6 +15,7 @@ constexpr Kernels table = {
     .sumRows = sumRows,
     .sumOfSquares = sumOfSquares,
     .addScaled = addScaled,
+    .pickRows = pickRows,
     .gatherRows = gatherRows,
     .scatterRows = scatterRows,
     .activate = activate,

@@ -9,6 +9,8 @@
 #include "core/math/kernels.h"
 
 #define GLIA_INLINE [[gnu::always_inline]] inline
+// Compiled as one piece: a call in the midst of a loop would spill every register.
+#define GLIA_KERNEL [[gnu::flatten, gnu::noinline]] inline
 
 namespace glia::GLIA_TARGET {
 
