@@ -37,6 +37,7 @@ void Harmony::release(NoteEvent key, Voices& voices) {
 }
 
 void Harmony::close(double end, uint16_t muted, Voices& voices) {
+  if (!begun()) return;
   move(harmonizer.close(), muted, voices);
   if (held_) return;
   for (size_t voice = 0; voice < voicing_.size(); ++voice) {

@@ -229,7 +229,16 @@ Intent Player::intent() const {
   return intent;
 }
 
+void Player::countThought() {
+  if (due(hurryUntil_)) {
+    hurryUntil_ = now_ + thoughtInterval;
+    hurried_ = 0;
+  }
+  ++hurried_;
+}
+
 void Player::think() {
+  countThought();
   improviser_.think(intent(), random_);
   nextThought_ = now_ + thoughtInterval;
 }
@@ -273,7 +282,8 @@ double Player::onsetTime() const {
   const auto onset = improviser_.onset();
   if (!onset || !improvising()) return never;
   // A moment's grace lets a sequenced melody note of the same instant be heard first.
-  return clock_.startTimeOf(*onset) + (mode_ == Mode::accompany ? 0.01 : 0);
+  const double time = clock_.startTimeOf(*onset) + (mode_ == Mode::accompany ? 0.01 : 0);
+  return hurried_ < hurriedThoughts || improviser_.ready() ? time : std::max(time, hurryUntil_);
 }
 
 double Player::thoughtTime() const {

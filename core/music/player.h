@@ -86,6 +86,9 @@ class Player {
  private:
   // Longer than an audio block, so that each holds one step of thought at most.
   static constexpr double thoughtInterval = 1.5;
+  // A chord that is due but not yet drawn, as when the performer plays on the very beat, takes so
+  // many steps in one block at most. A larger one is a block late.
+  static constexpr int hurriedThoughts = 5;
   // The model's finest step, in beats.
   static constexpr double shortestGap = 1.0 / 48;
 
@@ -104,6 +107,7 @@ class Player {
   void startAt(double start);
   void replan();
   Intent intent() const;
+  void countThought();
   void think();
   void playOnset();
   void sound(const DrawnNote& drawn);
@@ -154,7 +158,9 @@ class Player {
   double nextBeat_ = 0;
   double resumeBeat_ = 0;
   double nextThought_ = 0;  // ms
-  int loopBars_ = 0;        // wanted, but not yet held
+  double hurryUntil_ = 0;   // ms
+  int hurried_ = 0;
+  int loopBars_ = 0;  // wanted, but not yet held
 
   double phraseEnd_ = never;  // ms
   int performersChannel_ = 0;

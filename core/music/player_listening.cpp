@@ -47,6 +47,7 @@ void Player::press(NoteEvent key) {
   } else if (note.isDrum() || mode_ == Mode::answer || style_.parts != 1U << drumChannel) {
     // A drummer keeps to its groove, whatever tune is played over it.
     news_.surprise = static_cast<float>(improviser_.hear(note, performersPart()).total());
+    countThought();
     replan();
   }
   fresh_ = false;

@@ -165,7 +165,7 @@ void musicHour(benchmark::State& state, const char* model) {
     Patch patch;
     auto& player = patch.add(std::string("glia.music -seed 1 -model ") + model);
     player.send("play");
-    std::vector<double> registers;  // the mean pitch of each minute
+    std::vector<double> registers;  // the mean pitch of each minute, without drums
     double lastOnset = -1, longestSilence = 0, longestCopy = 0;
     int sounding = 0;
     for (int minute = 0; minute < 60; ++minute) {
@@ -177,19 +177,21 @@ void musicHour(benchmark::State& state, const char* model) {
         if (note.numbers[1] == 0) continue;
         if (lastOnset >= 0) longestSilence = std::max(longestSilence, note.time - lastOnset);
         lastOnset = note.time;
+        if (note.numbers[2] == drumChannel + 1) continue;
         pitches += note.numbers[0];
         ++count;
       }
-      registers.push_back(count > 0 ? pitches / count : 0);
+      if (count > 0) registers.push_back(pitches / count);
       for (const Heard& line : std::exchange(player.status.heard, {})) {
         if (line.tag == "copied") longestCopy = std::max<double>(longestCopy, line.numbers[0]);
       }
     }
     state.counters["longest_gap_s"] = longestSilence / 1000;
     state.counters["longest_repeat"] = longestCopy;
+    state.counters["hanging"] = sounding;
+    if (registers.empty()) continue;
     state.counters["lowest_minute"] = *std::min_element(registers.begin(), registers.end());
     state.counters["highest_minute"] = *std::max_element(registers.begin(), registers.end());
-    state.counters["hanging"] = sounding;
   }
 }
 BENCHMARK_CAPTURE(musicHour, general, "general")->Iterations(1);
