@@ -15,8 +15,8 @@
 namespace glia {
 namespace {
 
-constexpr int defaultUpdates = 3000;
-constexpr int defaultBatch = 32;  // and the fewest free samples for one update
+constexpr int contrastiveUpdates = 3000;
+constexpr int contrastiveBatch = 32;  // and the fewest free samples for one update
 
 // Sums weight × (unit - centre) × (unit - centre) over states, a block of them at a time.
 class Correlations {
@@ -137,7 +137,7 @@ ContrastiveLearner::ContrastiveLearner(Boltzmann& machine, ConstView patterns,
                   .decay = settings.decay.value_or(0),
                   .beta2 = 0.99F}),
       exact_(sampler_.canList(machine)),
-      batch_(std::min(settings.batch.value_or(defaultBatch), patterns.rows)),
+      batch_(std::min(settings.batch.value_or(contrastiveBatch), patterns.rows)),
       order_(patterns.rows) {
   std::iota(order_.begin(), order_.end(), 0);
   for (int from = 0; from < machine.units(); ++from) {
@@ -223,7 +223,7 @@ float ContrastiveLearner::countSamples(int first) {
   };
   // With the pattern clamped, a restricted machine's hidden units settle in one sweep.
   const Annealing settling{annealing_.heat, machine_.restricted() ? 1 : 12};
-  const int chains = (defaultBatch + batch_ - 1) / batch_ * batch_;  // as many for each pattern
+  const int chains = (contrastiveBatch + batch_ - 1) / batch_ * batch_;  // as many for each pattern
   double surprise = 0;
   for (int chain = 0; chain < chains && !monitor_.cancelled(); ++chain) {
     sampler_.clamp({});
@@ -256,7 +256,7 @@ float ContrastiveLearner::update(int index, float rate) {
 TrainingResult trainBoltzmann(Boltzmann& machine, ConstView patterns, const Annealing& annealing,
                               const TrainingSettings& settings, TrainingMonitor& monitor) {
   ContrastiveLearner learner(machine, patterns, annealing, settings, monitor);
-  const TrainingPlan plan{.epochs = std::max(1, defaultUpdates / learner.updatesPerEpoch()),
+  const TrainingPlan plan{.epochs = std::max(1, contrastiveUpdates / learner.updatesPerEpoch()),
                           .learnRate = std::min(0.1F, 0.8F / std::sqrt(1.0F * machine.units())),
                           .restarts = learner.exact() ? 4 : 0,
                           .goal = learner.exact() ? 0.01F : 0};
