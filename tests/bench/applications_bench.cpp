@@ -69,13 +69,13 @@ void carOnNewTracks(benchmark::State& state, Driver teacher) {
   for ([[maybe_unused]] auto run : state) {
     for (int pupil = 0; pupil < 4; ++pupil) {
       for (const char* control : {"forget", "track", "speed"}) lesson.set(control, 1);
-      if (teacher == user) {
+      if (teacher == Driver::user) {
         driveByKeys(lesson, 1200);
       } else {
-        lesson.set("driver", teacher);
+        giveWheelTo(teacher, lesson);
         advance(30'000);
       }
-      lesson.set("driver", network);
+      giveWheelTo(Driver::network, lesson);
       lesson.awaitTraining();
       for (int track = 0; track < 5; ++track) {
         state.counters["tracks"] += 1;
@@ -124,8 +124,8 @@ void slowestBlockOfLesson(benchmark::State& state, const std::string& name,
 // clang-format off
 BENCHMARK(digitsByPen)->Arg(260)->Arg(50)->Iterations(1);
 BENCHMARK(facesSpoiled)->Iterations(1);
-BENCHMARK_CAPTURE(carOnNewTracks, demonstration, demonstration)->Iterations(1);
-BENCHMARK_CAPTURE(carOnNewTracks, keys, user)->Iterations(1);
+BENCHMARK_CAPTURE(carOnNewTracks, demonstration, Driver::demonstration)->Iterations(1);
+BENCHMARK_CAPTURE(carOnNewTracks, keys, Driver::user)->Iterations(1);
 BENCHMARK(armAfterBabbling)->Iterations(1);
 BENCHMARK_CAPTURE(slowestBlockOfLesson, 14, "14-handwriting",
     {{"mouse", "click 20 20, drag 200 30, drag 90 240"}, {"", "1600"}})->Iterations(1);

@@ -27,7 +27,7 @@ void checkNoErrors() {
 
 std::string pronounce(Application& lesson, const std::string& text) {
   const Listener phonemes(lesson.local("phonemes"));
-  lesson.send("typed", "symbol " + escaped(text));
+  lesson.send("typed", "list " + text);
   for (int step = 0; step < 100 && phonemes.heard.empty(); ++step) advance(50);
   return phonemes.last().text;
 }
@@ -118,9 +118,9 @@ BOOST_AUTO_TEST_CASE(faces_are_known_under_noise_and_half_covered) {
 
 BOOST_AUTO_TEST_CASE(the_car_drives_ten_laps_of_a_new_track) {
   Application lesson("16-driving");
-  lesson.set("driver", demonstration);
+  giveWheelTo(Driver::demonstration, lesson);
   checkSound(14'000);
-  lesson.set("driver", network);
+  giveWheelTo(Driver::network, lesson);
   lesson.awaitTraining();
   BOOST_TEST(lapsWithoutCrash(lesson, 10) == 10);
   lesson.send("network", "randomize, wait");
@@ -153,7 +153,7 @@ BOOST_AUTO_TEST_CASE(typed_words_are_pronounced) {
   BOOST_TEST(pronounce(lesson, "hat hate") == "HH AE1 T _ HH EY1 T");
   BOOST_TEST(pronounce(lesson, "snight") == "S N AY1 T");
   BOOST_TEST(pronounce(lesson, "it's six") == "IH1 T S _ S IH1 K S");
-  BOOST_TEST(contains(pronounce(lesson, std::string(300, '!')), "_"));
+  BOOST_TEST(pronounce(lesson, "hat 77 !?" + std::string(300, '-') + " too late") == "HH AE1 T _");
   checkNoErrors();
 }
 

@@ -88,13 +88,17 @@ inline double shareRecognised(Application& lesson, int pictures, double noise, i
 }
 
 // Lesson 16.
-enum Driver { stopped, user, demonstration, network };
+enum class Driver { stopped, user, demonstration, network };
+
+inline void giveWheelTo(Driver driver, Application& lesson) {
+  lesson.set("driver", static_cast<int>(driver));
+}
 
 // Drives like a person at the arrow keys: full on or off, and 150 ms late.
 inline void driveByKeys(Application& lesson, int steps) {
   Listener sight(lesson.local("sight"));
   std::deque<float> hand(6);
-  lesson.set("driver", user);
+  giveWheelTo(Driver::user, lesson);
   for (int step = 0; step < steps; ++step) {
     advance(25);
     const std::vector<float>& eyes = sight.last().numbers;
