@@ -1,5 +1,5 @@
 // Changes the sample rate of a stream, by a windowed sinc in a table of phases. It is flat within
-// 0.1 dB up to 0.4 times the lower rate, and delays by 16 samples of that rate.
+// 0.1 dB up to 0.3 times the lower rate, and delays by 16 samples of that rate.
 #pragma once
 
 #include "core/math/matrix.h"

@@ -29,6 +29,13 @@ void checkSampleRate(double rate) {
   }
 }
 
+void SignalModel::checkSize() const {
+  const int widest = std::max(inputChannels(), widthOf(*this));
+  if (widest > maxSignalUnits) {
+    throw Error("a layer of {} units is past the limit of {} for signals", widest, maxSignalUnits);
+  }
+}
+
 bool SignalRunner::fits(const SignalModel& model) const {
   return input_.rows() == model.inputChannels() && freeOutput_.rows() == model.outputChannels() &&
          rows_.columns() == widthOf(model) &&
@@ -37,6 +44,7 @@ bool SignalRunner::fits(const SignalModel& model) const {
 }
 
 bool SignalRunner::load(const SignalModel& model) {
+  model.checkSize();
   model_ = model;
   if (fits(model)) return true;
   states_.clear();

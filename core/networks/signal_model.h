@@ -11,6 +11,8 @@ namespace glia {
 constexpr float lowestSampleRate = 100;
 constexpr float highestSampleRate = 768'000;
 
+constexpr int maxSignalUnits = 4096;  // in a layer, and as channels
+
 // Throws an Error unless the rate is 0, which states none, or between those two.
 void checkSampleRate(double rate);
 
@@ -25,6 +27,8 @@ struct SignalModel {
   bool scores = false;  // the last net sums of each category are to become probabilities
   float sampleRate = 0;
 
+  // Throws an Error past maxSignalUnits.
+  void checkSize() const;
   bool empty() const { return recurrent.empty() && back.empty(); }
   int inputChannels() const { return empty() ? 0 : inputs->units(); }
   int outputChannels() const { return empty() ? 0 : outputs->units(); }

@@ -23,7 +23,8 @@ void SignalVoice::setRates(float hostRate, float defaultModelRate) {
   const SignalModel& model = runner.model();
   const float modelRate = model.sampleRate > 0 ? model.sampleRate : defaultModelRate;
   const auto whole = [](float rate) { return static_cast<int>(std::lround(rate)); };
-  const bool resamples = modelRate > 0 && hostRate >= 1 && whole(modelRate) != whole(hostRate);
+  const bool resamples =
+      modelRate > 0 && hostRate >= lowestSampleRate && whole(modelRate) != whole(hostRate);
   Format format;
   if (resamples) {
     format = {whole(hostRate), whole(modelRate), model.inputChannels(), model.outputChannels()};

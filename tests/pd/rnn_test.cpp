@@ -307,6 +307,10 @@ BOOST_AUTO_TEST_CASE(the_signal_mlp_follows_its_network_in_every_channel) {
   player.send("read m.glia, wait");
   BOOST_TEST(std::abs(render(100, half).back() - third) < 1e-4F);
   BOOST_TEST(takeErrors().empty());
+  patch.add("glia.mlp -name wide 1 5000 1").send("wait");
+  player.send("set wide");
+  BOOST_TEST(render(100, half).back() == 0);
+  BOOST_TEST(contains(onlyError(), "4096"));
   player.send("set nobody");
   BOOST_TEST(contains(onlyError(), "nobody"));
 }

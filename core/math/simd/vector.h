@@ -82,7 +82,7 @@ GLIA_INLINE Vector roughInverseRoot(Vector x) {
 #endif
 }
 
-// factor × tanh(slope × x), by a minimax rational function that is within 6e-7 in single precision.
+// factor × tanh(slope × x), by a minimax rational function that is within 1e-6 in single precision.
 // The polynomials are split (Estrin's scheme), since a recurrent cell waits on each result.
 GLIA_INLINE Vector scaledTanh(Vector x, float slope, Vector factor) {
   const float limit = 8 / slope;
