@@ -178,7 +178,7 @@ void CircuitLearner::explain(const Circuit& before) {
     }
     changes.values.emplace_back(is.threshold - was.threshold);
     monitor_.tell({"activations", {1.0 * unit, values_[circuit_.inputs() + unit]}});
-    monitor_.tell({"deltas", {1.0 * unit, deltas_[circuit_.inputs() + unit]}});
+    monitor_.tell({"deltas", {1.0 * unit, 0 - deltas_[circuit_.inputs() + unit]}});
     monitor_.tell(changes);
   }
 }

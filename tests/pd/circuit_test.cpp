@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(a_step_reports_the_textbook_delta) {
   auto& circuit = patch.add("glia.circuit -optimizer sgd -learnrate 2");
   circuit.send("add 1 0 1, step, wait");
   BOOST_TEST(circuit.status.has("activations 0 0.5"));
-  BOOST_TEST(circuit.status.has("deltas 0 -0.125"));
+  BOOST_TEST(circuit.status.has("deltas 0 0.125"));
   BOOST_TEST(circuit.status.has("changes 0 0.25 0 -0.25"));
   advance(20);
   BOOST_TEST(unit.status.has("weights 0.25 0"));
