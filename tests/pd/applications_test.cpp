@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(the_car_drives_ten_laps_of_a_new_track) {
   giveWheelTo(Driver::network, lesson);
   lesson.awaitTraining();
   BOOST_TEST(lapsWithoutCrash(lesson, 10) == 10);
-  lesson.send("network", "randomize, wait");
+  lesson.send("network", "damage 1, wait");
   BOOST_TEST(lapsWithoutCrash(lesson, 10) == 0);
   checkNoErrors();
 }
