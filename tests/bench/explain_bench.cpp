@@ -77,6 +77,27 @@ BENCHMARK_CAPTURE(explainByDefault, monks2, "monks2")->Iterations(8)->Unit(bench
 BENCHMARK_CAPTURE(explainByDefault, monks3, "monks3")->Iterations(8)->Unit(benchmark::kSecond);
 BENCHMARK_CAPTURE(explainByDefault, digits, "digits")->Iterations(3)->Unit(benchmark::kSecond);
 
+// With that many hidden units or, for 0, as many as the network chooses. An iteration for each
+// seed.
+void explainCutting85Percent(benchmark::State& state) {
+  const auto problem = load(state, "digits");
+  const auto hidden = static_cast<int>(state.range(0));
+  for (int seed = 1; problem && state.KeepRunning(); ++seed) {
+    const Mlp whole = trained(problem->train,
+                              hidden > 0 ? std::vector{64, hidden, 10} : std::vector<int>(), seed);
+    const Mlp network = pruned(whole, problem->train, {.keep = 0.15F}, seed);
+    note(state, "hidden", network.layerSizes()[1]);
+    note(state, "accuracy_lost",
+         accuracyOf(whole, problem->test) - accuracyOf(network, problem->test));
+  }
+}
+BENCHMARK(explainCutting85Percent)
+    ->Arg(0)
+    ->Arg(64)
+    ->Arg(32)
+    ->Iterations(5)
+    ->Unit(benchmark::kSecond);
+
 // Test accuracy by the percentage of links cut, for a network small enough for the Surgeon.
 void explainPruningCurve(benchmark::State& state) {
   const auto problem = load(state, "digits");

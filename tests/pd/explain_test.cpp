@@ -360,11 +360,12 @@ BOOST_AUTO_TEST_CASE(every_network_can_be_swept_and_heals_exactly) {
       {"glia.hopfield 6", "add 1 1 1 0 0 0, add 1 0 1 0 1 0, train", "seed 1, " + six},
       {"glia.boltzmann 6 4", "add 1 1 1 0 0 0, epochs 20, train", "seed 1, reset, " + six},
       {"glia.music", "seed 1", ""}};
-  for (const auto& [text, preparation, question] : cases) {
+  for (const auto& [text, preparation, asked] : cases) {
+    const std::string& question = asked;  // for the lambda
     BOOST_TEST_INFO_SCOPE(text);
     Patch patch;
     auto& box = patch.add(text);
-    const auto state = [&, question = question](const std::string& change) {
+    const auto state = [&](const std::string& change) {
       box.send(change + ", wait");
       box.results.heard.clear();
       box.status.heard.clear();

@@ -66,6 +66,7 @@ Report reshape(const Options& options, const std::string& tag, auto&& procedure)
 
 std::vector<std::string> linesOf(const RuleSet& rules) {
   std::vector<std::string> lines;
+  lines.reserve(rules.rules.size());
   for (const Rule& rule : rules.rules) lines.push_back(rules.lineOf(rule));
   return lines;
 }

@@ -14,7 +14,7 @@ namespace glia {
 namespace {
 
 constexpr int folds = 5;
-constexpr int enoughHeldBack = 1500;  // examples, over all rehearsals
+constexpr int enoughHeldBack = 4000;  // examples, over all rehearsals
 constexpr float usualTolerance = 0.005F;
 constexpr float rehearsalShare = 0.6F;  // of the progress and of `seconds`
 
@@ -87,14 +87,16 @@ class Pruning {
       rounds_.advanceTo(rehearsalShare * static_cast<float>(fold + 1) / static_cast<float>(count));
     }
     if (paths.empty()) return 1;
-    // Chance alone moves the count of errors among few examples by more than the tolerance.
+    // Chance alone moves a count of errors by about its square root.
     const float heldBack = static_cast<float>(exercise.rows() * paths.size()) / folds;
-    const float tolerance = options_.tolerance.value_or(
-        exercise.hasClasses() ? std::max(usualTolerance, 3 / heldBack) : 2 * usualTolerance);
-    const float allowed = heldBackError(paths, std::numeric_limits<size_t>::max()) + tolerance;
+    const float whole = heldBackError(paths, std::numeric_limits<size_t>::max());
+    const float chance = 2 * std::sqrt(whole * heldBack + 2) / heldBack;
+    const float tolerance =
+        options_.tolerance.value_or(exercise.hasClasses() ? chance : 2 * usualTolerance);
     size_t fewest = 1;
-    while (heldBackError(paths, fewest) > allowed) fewest += fewest / 8 + 1;
-    return fewest;
+    while (heldBackError(paths, fewest) > whole + tolerance) fewest += fewest / 8 + 1;
+    // That is the edge, and later inputs are stranger than examples held back: keep clear of it.
+    return options_.tolerance ? fewest : 2 * fewest - 1;
   }
 
  private:

@@ -38,8 +38,7 @@ void cutLinks(Mlp& network, const Examples& examples, PruningMethod method, int 
   }
   std::vector<int> order(links.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int a, int b) { return saliencies[a] < saliencies[b]; });
+  std::ranges::sort(order, {}, [&](int link) { return std::pair(saliencies[link], link); });
   for (int at = spared; at < spared + count; ++at) cut(network, links[order[at]]);
 }
 

@@ -2,6 +2,7 @@
 #include "core/learning/pruning/units.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace glia {
 namespace {
@@ -98,8 +99,9 @@ void removeIdleUnits(Mlp& network) {
 
 void removeWeakUnits(Mlp& network, const Examples& examples, int count, int spared) {
   std::vector<Unit> units = measureUnits(network, examples);
-  std::stable_sort(units.begin(), units.end(),
-                   [](const Unit& a, const Unit& b) { return a.strength < b.strength; });
+  std::ranges::sort(units, {}, [](const Unit& unit) {
+    return std::tuple(unit.strength, unit.layer, unit.index);
+  });
   std::vector<int> sizes = network.layerSizes();
   for (const Unit& unit : units) {
     if (sizes[unit.layer + 1] == 1 || spared-- > 0 || count-- <= 0) continue;

@@ -125,9 +125,9 @@ std::vector<int> orderOf(const Outcomes& outcomes, int limit) {
   std::iota(order.begin(), order.end(), 0);
   // Among equals 1 comes before 0, as "then 1" reads better than "otherwise 1".
   const auto rank = [&](int outcome) {
-    return std::pair(counts[outcome], -outcomes.answers.row(outcome)[0].number);
+    return std::tuple(counts[outcome], -outcomes.answers.row(outcome)[0].number, outcome);
   };
-  std::ranges::stable_sort(order, {}, rank);
+  std::ranges::sort(order, {}, rank);
   if (std::ssize(order) > limit) order.erase(order.begin(), order.end() - limit);
   return order;
 }

@@ -73,6 +73,7 @@ std::vector<float> Outcomes::meanOf(const Table& given, std::span<const size_t> 
     for (size_t at = 0; at < sums.size(); ++at) sums[at] += gains_[at] > 0 ? numbers[at] : 0;
   }
   std::vector<float> mean;
+  mean.reserve(sums.size());
   for (const double sum : sums)
     mean.push_back(static_cast<float>(sum / static_cast<double>(rows.size())));
   return mean;
