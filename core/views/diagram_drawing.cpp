@@ -93,9 +93,10 @@ void drawLinks(std::vector<Diagram::Link>& links, const Layout& layout, Shapes& 
                                  std::round(1 + (widest - 1) * std::abs(strength))));
     if (links.size() > mostWeightsWritten) continue;
     // Links that cross are labelled at the far end, away from the level ones.
-    const Point place = at(link.from.unit == link.to.unit ? 0.3F : 0.66F);
-    weights.push_back(Shape::label(place.x - 16, place.y - (to.y < from.y ? 2 : 16), colour::black,
-                                   std::round(link.weight * 100) / 100));
+    const auto [x, y] = at(link.from.unit == link.to.unit ? 0.35F : 0.7F);
+    weights.push_back(Shape::box(x - 18, y - 6, x + 18, y + 6, colour::white));
+    weights.push_back(
+        Shape::label(x - 17, y - 7, colour::black, std::round(link.weight * 100) / 100));
   }
   shapes.insert(shapes.end(), weights.begin(), weights.end());
 }

@@ -171,11 +171,13 @@ std::vector<float> DecisionField::answers(float y) {
 void DecisionField::drawCells(float top, Shapes& shapes) {
   std::vector<float> fills = answers(top + cell_ / 2);
   for (float& fill : fills) fill = coloursOf(fill)[fill - std::floor(fill) < 0.5F ? 1 : 2];
+  const auto edge = [&](auto cell) { return static_cast<float>(cell - fills.begin()) * cell_; };
+  const auto inside = [](float pixel, float frame) { return std::min(pixel, frame - 1); };
   for (auto run = fills.begin(); run != fills.end();) {
     const auto end = std::find_if(run, fills.end(), [&](float fill) { return fill != *run; });
-    const auto edge = [&](auto cell) { return static_cast<float>(cell - fills.begin()) * cell_; };
-    shapes.push_back(Shape::box(edge(run) + 1, top + 1, std::min(edge(end), size_.width - 1),
-                                std::min(top + cell_, size_.height - 1), *run));
+    shapes.push_back(Shape::box(inside(edge(run) + 1, size_.width), inside(top + 1, size_.height),
+                                inside(edge(end), size_.width), inside(top + cell_, size_.height),
+                                *run));
     run = end;
   }
 }

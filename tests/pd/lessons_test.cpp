@@ -218,7 +218,7 @@ BOOST_AUTO_TEST_CASE(the_middle_size_is_closest_to_the_truth) {
   lesson.set("decay", 5);
   train();
   BOOST_TEST(lesson.number("many-true") < 0.6F * byHeart);
-  lesson.set("who", 2);
+  lesson.set("who", 3);
   lesson.set("play", 1);
   BOOST_TEST(distinct(lesson.play(2500)) > 2U);
   lesson.finish();
