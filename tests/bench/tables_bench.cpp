@@ -116,7 +116,10 @@ void tableWorstBlock(State& state, const std::vector<std::string>& steps) {
 BENCHMARK_CAPTURE(tableWorstBlock, readAndTrain, {"read large.csv", "read large.csv", "data rows"})
     ->Iterations(1)
     ->Unit(kMillisecond);
-BENCHMARK_CAPTURE(tableWorstBlock, arrays, {"fromarrays a a", "toarrays b"})
+BENCHMARK_CAPTURE(tableWorstBlock, arrays, {"fromarrays a a", "toarrays a"})
+    ->Iterations(1)
+    ->Unit(kMillisecond);
+BENCHMARK_CAPTURE(tableWorstBlock, arrayGrows, {"fromarrays a a", "toarrays b"})
     ->Iterations(1)
     ->Unit(kMillisecond);
 BENCHMARK_CAPTURE(tableWorstBlock, text, {"builtin parity 12", "totext t", "fromtext t"})

@@ -20,7 +20,7 @@ namespace x3 = boost::spirit::x3;
 bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
 bool endsLine(char letter) { return letter == '\n' || letter == '\r'; }
 
-std::string_view trimmed(std::string_view text) {
+inline std::string_view trimmed(std::string_view text) {
   while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
   while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
   return text;
