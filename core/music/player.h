@@ -88,7 +88,7 @@ class Player {
   static constexpr double thoughtInterval = 1.5;
   // A chord that is due but not yet drawn, as when the performer plays on the very beat, takes so
   // many steps in one block at most. A larger one is a block late.
-  static constexpr int hurriedThoughts = 5;
+  static constexpr int hurriedThoughts = 4;
   // The model's finest step, in beats.
   static constexpr double shortestGap = 1.0 / 48;
 

@@ -209,7 +209,8 @@ BOOST_AUTO_TEST_CASE(the_box_can_go_while_it_trains_and_plays) {
 
 BOOST_AUTO_TEST_CASE(it_keeps_to_range_scale_and_a_midi_clock) {
   Patch patch;
-  auto& player = patch.add("glia.music -range 55 79 -scale 2 4 6 9 11 -quantize 4 -mute 10");
+  auto& player =
+      patch.add("glia.music -seed 1 -range 55 79 -scale 2 4 6 9 11 -quantize 4 -mute 10");
   player.send("clock 250");
   std::vector<double> sixteenths;
   for (int tick = 0; tick < 24 * 64; ++tick) {
