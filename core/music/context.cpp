@@ -135,7 +135,7 @@ void Context::add(const Token& token) {
   ++chordSize_;
   if (!token.isDrum()) {
     keyFinder_.hear(pitch);
-    chord_.add(static_cast<int8_t>(pitch));
+    chord_.add(static_cast<uint8_t>(pitch));
   }
   sound(token);
   last_ = token;

@@ -98,7 +98,7 @@ class Context {
   std::array<std::array<int, 5>, 2> recent_{};  // pitches, latest first; then the same for drums
   std::array<Line, channelCount * voicesPerPart> lines_;
   ShortList<Sounding, 24> sounding_;
-  ShortList<int8_t, 8> chord_, chordBefore_;  // the pitches at the last two onsets
+  ShortList<uint8_t, 8> chord_, chordBefore_;  // the pitches at the last two onsets
   Tally times_{}, parts_{}, lags_{}, none_{};
   std::array<Tally, channelCount> pitches_{}, durations_{}, velocities_{};
 };

@@ -29,10 +29,10 @@ void Shaping::leanTime(Distribution& scores) const {
   const Tick earliest = steering.earliest ? ticksOf(*steering.earliest) : from;
   const int gridTicks = steering.grid > 0 ? std::max(beatTicks / steering.grid, 1) : 1;
   const float inexact = keepsExact() ? unheardOf : 0;
-  // The further the recent pace is from the one wanted, the harder it leans.
+  // The further the recent pace is from the one wanted, the harder it leans to that gap.
   const float wanted = style.pace - std::log2(std::max(steering.density, 0.01F));
   const bool leans = steering.density != 1 && context.pace() > 0;
-  const float lean = leans ? std::clamp(6 * (context.pace() - wanted), -8.0F, 8.0F) : 0;
+  const float lean = leans ? std::min(8 * std::abs(context.pace() - wanted), 6.0F) : 0;
 
   double before = 0, after = 0;
   for (int gap = 0; gap < classesOf(Field::time); ++gap) {
@@ -40,7 +40,7 @@ void Shaping::leanTime(Distribution& scores) const {
     if (gap > 0 && lean != 0) {
       before += std::exp(scores[gap]);
       const float octaves = std::log2(static_cast<float>(onset - from)) - wanted;
-      scores[gap] -= lean * (lean > 0 ? std::max(octaves, -1.0F) : std::min(octaves, 1.0F));
+      scores[gap] -= lean * std::abs(octaves);
       after += std::exp(scores[gap]);
     }
     if (gap > 0 && !isExact(onset)) scores[gap] -= inexact;

@@ -97,9 +97,9 @@ std::vector<Token> tokenize(const Piece& piece) {
   }
   if (tokens.empty()) return tokens;
 
-  std::stable_sort(tokens.begin(), tokens.end(), [](const Token& left, const Token& right) {
-    return std::tuple(left.onset, left[Field::part], -left[Field::pitch]) <
-           std::tuple(right.onset, right[Field::part], -right[Field::pitch]);
+  std::sort(tokens.begin(), tokens.end(), [](const Token& left, const Token& right) {
+    return std::tuple(left.onset, left[Field::part], -left[Field::pitch], left.classes) <
+           std::tuple(right.onset, right[Field::part], -right[Field::pitch], right.classes);
   });
   const Tick first = tokens.front().onset;
   const Tick silence = first - wrap(first, barTicksOf(piece.metre.beatsPerBar()));

@@ -41,6 +41,14 @@ Piece withPartsFromTracks(const std::string& path) {
   return piece;
 }
 
+// Roland's kits play the edge of the hi-hat and the rim of the floor tom on notes of their own.
+void toGeneralMidi(Piece& piece) {
+  for (Note& note : piece.notes) {
+    if (!note.isDrum()) continue;
+    note.pitch = note.pitch == 22 ? 42 : note.pitch == 26 ? 46 : note.pitch == 58 ? 43 : note.pitch;
+  }
+}
+
 std::vector<Piece> readPieces(const std::vector<std::string>& paths) {
   std::vector<Piece> pieces;
   for (const std::string& path : paths) {
@@ -55,7 +63,8 @@ std::vector<Piece> readPieces(const std::vector<std::string>& paths) {
 }  // namespace
 
 void arrange(const Options& options) {
-  const std::vector<Piece> pieces = readPieces(options.data);
+  std::vector<Piece> pieces = readPieces(options.data);
+  if (options.roland) std::for_each(pieces.begin(), pieces.end(), toGeneralMidi);
   const Corpus drums = readCorpus(options.drums);
   std::vector<const Piece*> beats = drums.pieces();
   std::erase_if(beats, [](const Piece* piece) {

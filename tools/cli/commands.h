@@ -37,6 +37,7 @@ struct Options {
   float memory = 0.5F;
   int copies = 0;
   bool band = false;
+  bool roland = false;
   float performedShare = 0;
   std::vector<std::string> drums;
   std::string patch;

@@ -145,6 +145,7 @@ void addArrange(CLI::App& app, Options& options) {
   command.add_option("--performed", options.performedShare, "Share of them with human timing (0)")
       ->check(CLI::Range(0.0, 1.0));
   command.add_flag("--band", options.band, "Only as melody, bass, chords and drums");
+  command.add_flag("--roland", options.roland, "Move a Roland kit's own notes to General MIDI");
   command.add_option("--drums", options.drums, "Drum pieces that may join them");
   addSeed(command, options);
   command.callback([&] { arrange(options); });
