@@ -30,9 +30,13 @@ void Shaping::leanTime(Distribution& scores) const {
   const int gridTicks = steering.grid > 0 ? std::max(beatTicks / steering.grid, 1) : 1;
   const float inexact = keepsExact() ? unheardOf : 0;
   // The further the recent pace is from the one wanted, the harder it leans to that gap.
-  const float wanted = style.pace - std::log2(std::max(steering.density, 0.01F));
+  // Driven far past sixteenths, a model of scores no longer knows where it is.
+  const float quickest =
+      style.exact ? std::min(std::log2(1.0F * sixteenthTicks), style.pace - 0.5F) : 2;
+  const float wanted =
+      std::max(quickest, style.pace - std::log2(std::max(steering.density, 0.01F)));
   const bool leans = steering.density != 1 && context.pace() > 0;
-  const float lean = leans ? std::min(8 * std::abs(context.pace() - wanted), 6.0F) : 0;
+  const float lean = leans ? std::min(14 * std::abs(context.pace() - wanted), 16.0F) : 0;
 
   double before = 0, after = 0;
   for (int gap = 0; gap < classesOf(Field::time); ++gap) {
