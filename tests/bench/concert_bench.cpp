@@ -1,15 +1,14 @@
 // A concert: every instrument at once, with retraining and model swaps. Its first minutes run at
 // real pace, so that the workers keep step as they would on stage, and the rest as fast as it goes.
 #include <benchmark/benchmark.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <deque>
-#include <fstream>
 #include <map>
 #include <thread>
 
 #include "core/text.h"
+#include "tests/bench/memory.h"
 #include "tests/support/pd_host.h"
 
 namespace concert {
@@ -20,13 +19,6 @@ using namespace glia::test;
 
 constexpr int blocksPerSecond = 48'000 / Patch::blockSize;
 constexpr double blockSeconds = 1.0 / blocksPerSecond;
-
-double residentMegabytes() {
-  double size = 0;
-  double resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
-}
 
 class Stage {
  public:
@@ -67,7 +59,7 @@ class Stage {
     if (now == 20) set("mapper", "dice", "bang");
     if (now == 21) set("mapper", minute % 5 == 4 ? "stock" : "put", "bang");
     if (now == 30) set("amplifier", minute % 2 == 0 ? "fold" : "soft", "bang");
-    // Offline, a training that cannot be cancelled from the front would only queue up.
+    // Offline, minutes pass faster than it trains.
     if (now == 40 && (atRealPace || minute % 10 == 0)) set("drum-machine", "stock", "bang");
   }
 
@@ -120,9 +112,9 @@ void concert(benchmark::State& state) {
       tally.listen();
       if (atRealPace)
         std::this_thread::sleep_until(start + std::chrono::duration<double>(block * blockSeconds));
-      if (block == seconds * blocksPerSecond / 6) state.counters["MB_early"] = residentMegabytes();
+      if (block == seconds * blocksPerSecond / 6) state.counters["MB_early"] = megabytes("VmRSS:");
     }
-    state.counters["MB_end"] = residentMegabytes();
+    state.counters["MB_end"] = megabytes("VmRSS:");
     stage.switchAll("0");
     advance(20'000);
     tally.listen();

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,9 +28,10 @@ Run run(const std::vector<std::string>& command) {
   posix_spawn_file_actions_destroy(&files);
   if (failure != 0) throw Error("cannot run {}", command[0]);
   int status = 0;
-  waitpid(child, &status, 0);
+  rusage usage{};
+  wait4(child, &status, 0, &usage);
   if (!WIFEXITED(status)) throw Error("{} ended on signal {}", command[0], WTERMSIG(status));
-  return {WEXITSTATUS(status), readFile(output), readFile(errors)};
+  return {WEXITSTATUS(status), readFile(output), readFile(errors), static_cast<double>(usage.ru_maxrss) / 1000};
 }
 
 Run runGlia(std::vector<std::string> arguments) {

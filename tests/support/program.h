@@ -10,6 +10,7 @@ struct Run {
   int status;
   std::string output;
   std::string errors;
+  double peakMegabytes;  // never less than this process held when it started the program
 };
 
 Run run(const std::vector<std::string>& command);
