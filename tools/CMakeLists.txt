@@ -17,4 +17,5 @@ add_custom_target(reference COMMAND glia_reference ${PROJECT_SOURCE_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS lessons/*.cpp)
 add_executable(glia_lesson_models EXCLUDE_FROM_ALL ${sources})
+glia_unite_folders(glia_lesson_models ${sources})
 target_link_libraries(glia_lesson_models PRIVATE glia_core)

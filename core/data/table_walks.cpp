@@ -96,6 +96,7 @@ Table::Table(const Record& record) {
   if (names.empty()) return;
   const auto& categorical = record.floats("categorical", names.size());
   std::vector<Column> stored;
+  stored.reserve(names.size());
   for (size_t at = 0; at < names.size(); ++at) stored.push_back({names[at], categorical[at] != 0});
   *this = Table(std::move(stored), record.integer("inputs", 1, maxColumns));
   if (record.has("imageWidth")) imageWidth_ = record.integer("imageWidth", 0, maxColumns);

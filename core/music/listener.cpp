@@ -9,7 +9,7 @@ namespace {
 constexpr double chordSpread = 40;    // ms within which notes make one onset
 constexpr double longestHold = 8000;  // ms after which a key's note-off is taken for lost
 constexpr double longestRest = 4;     // beats, as written down
-constexpr double step = 0.25;         // beats: the grid that steady playing is written on
+constexpr double gridStep = 0.25;     // beats: the grid that steady playing is written on
 
 double fittedTempo(double gap, double usual) {
   if (gap == 0) return usual;
@@ -17,7 +17,7 @@ double fittedTempo(double gap, double usual) {
   return pulse * std::exp2(std::round(std::log2(usual / pulse)));
 }
 
-double onGrid(double beats) { return std::round(beats / step) * step; }
+double onGrid(double beats) { return std::round(beats / gridStep) * gridStep; }
 
 // Whether nearly every gap is a whole number of steps, give or take a human's error.
 bool isSteady(const std::vector<Note>& notes) {
@@ -136,9 +136,9 @@ void Listener::transcribe(size_t first, double tempo, std::vector<Note>& notes) 
       beat += std::min((start - onset) / beatLength, longestRest);
       onset = start;
     }
-    const double length = end == never ? step : (end - start) / beatLength;
+    const double length = end == never ? gridStep : (end - start) / beatLength;
     notes.push_back({.beat = beat,
-                     .beats = static_cast<float>(std::max(length, step / 8)),
+                     .beats = static_cast<float>(std::max(length, gridStep / 8)),
                      .pitch = note.pitch,
                      .velocity = note.velocity,
                      .channel = note.channel});

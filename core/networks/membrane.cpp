@@ -13,7 +13,7 @@ constexpr double shortestRest = 0.1;   // so that no setting fires without end i
 constexpr double shortestRise = 1e-3;  // so that time moves on if rounding leaves it just short
 constexpr double tolerance = 1e-6;     // ten inputs of 0.1 reach a threshold of 1
 constexpr double ceiling = 1.25;       // of a learned weight, in thresholds
-constexpr float fading = 0.1F;         // of a silent link, relative to the growth of an active one
+constexpr float silentFade = 0.1F;     // of a silent link, relative to the growth of an active one
 
 }  // namespace
 
@@ -75,7 +75,7 @@ std::optional<double> Membrane::nextSpike(float threshold, double now) {
 
 void Membrane::strengthen(std::span<float> weights, float threshold, float rate) {
   // Inputs that arrive later in the instant of the spike bring a second call.
-  const float fade = lastFade_ == lastSpike_ ? 0 : fading;
+  const float fade = lastFade_ == lastSpike_ ? 0 : silentFade;
   lastFade_ = lastSpike_;
   for (size_t link = 0; link < weights.size(); ++link) {
     float& weight = weights[link];

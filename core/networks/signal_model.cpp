@@ -23,7 +23,8 @@ int widthOf(const SignalModel& model) {
 }  // namespace
 
 void checkSampleRate(double rate) {
-  if (rate != 0 && !(rate >= lowestSampleRate && rate <= highestSampleRate)) {
+  const bool usual = rate >= lowestSampleRate && rate <= highestSampleRate;
+  if (rate != 0 && !usual) {
     throw Error("a sample rate of {} Hz is not between {} and {}", rate, lowestSampleRate,
                 highestSampleRate);
   }

@@ -41,8 +41,7 @@ BOOST_AUTO_TEST_CASE(every_way_of_saving_gives_the_same_rows) {
   for (const std::string_view text : {
            "a,b,c\n1.5,-2000,x\n3,4,y\n",
            "1.5,-2000,x\n3,4,y",
-           "\xEF\xBB\xBF"
-           "a,b,c\r\n1.5,-2000,x\r\n3,4,y\r\n",
+           "\357\273\277a,b,c\r\n1.5,-2000,x\r\n3,4,y\r\n",
            "a,b,c\r1.5,-2e3,x\r3,4,y\r",
            "a;b;c\n1,5;-2.000;x\n3;4;y\n",
            "1,5;-2000;x;\n3;4;y;\n",

@@ -63,7 +63,8 @@ const char* takeWord(const char* at, const char* end, char separator, Value& val
   const std::string_view word = trimmed({start, at});
   if (word.empty() || word[0] == '#' || word[0] == '`' || (bits >= 0x80 && !isUtf8(word)))
     return nullptr;
-  if (quoted && (at == end || *at++ != '"')) return nullptr;
+  if (quoted && (at == end || *at != '"')) return nullptr;
+  if (quoted) ++at;
   value = valueOf(unguarded(word));
   return at;
 }
@@ -122,7 +123,7 @@ bool Splitter::next() {
     divided_ = fields_.size() > 1;
     while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
     at = pastLineEnd(at, end);
-    nextLine_ += countLines(rest_.data(), at);
+    nextLine_ += countLines(std::to_address(rest_.begin()), at);
     rest_ = {at, end};
   }
   return !fields_.empty();
@@ -149,7 +150,7 @@ void Splitter::splitDelimited(const char*& at, const char* end) {
     const char* const start = at;
     x3::parse(at, end, bare);
     const std::string_view field = trimmed({start, at});
-    if (inQuotes && !field.empty() && countLines(rest_.data(), at) > 0) {
+    if (inQuotes && !field.empty() && countLines(std::to_address(rest_.begin()), at) > 0) {
       throw Error("line {}: a quotation mark is not closed where its value ends", line_);
     }
     keep(inQuotes ? trimmed(unescaped_.back() += field) : field);
@@ -162,7 +163,8 @@ void Splitter::splitPdText(const char*& at, const char* end) {
   while (x3::parse(at, end, *blank) && x3::parse(at, end, atom, unescaped_.emplace_back())) {
     keep(unescaped_.back());
   }
-  if (at != end && *at++ == ',') {
+  if (at == end) return;
+  if (*at++ == ',') {
     throw Error("line {}: has commas, yet ends in a semicolon as Pd's text does", line_);
   }
 }
@@ -202,7 +204,7 @@ std::optional<float> parseNumber(std::string_view text, char decimalMark) {
   float number = 0;
   const auto whole = [&](std::string_view digits) {
     const char* const end = digits.data() + digits.size();
-    return !digits.empty() && takeNumber(digits.data(), end, decimalMark, number) == end;
+    return !digits.empty() && takeNumber(end - digits.size(), end, decimalMark, number) == end;
   };
   if (whole(text)) return number;
   const float factor = dropSuffix(text, "%") ? 0.01F : 1;

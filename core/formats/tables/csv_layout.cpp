@@ -140,7 +140,8 @@ std::vector<int> usedPlaces(const Sampled* header, std::span<const Sampled> rows
     const bool named = header && !(*header)[place].empty();
     const bool filled = std::any_of(rows.begin(), rows.end(),
                                     [&](const Sampled& row) { return !row[place].empty(); });
-    if (named || (filled && !(header && place == 0))) places.push_back(place);
+    const bool rowNumbers = header && place == 0;
+    if (named || (filled && !rowNumbers)) places.push_back(place);
   }
   return places;
 }
