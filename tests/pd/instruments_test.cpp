@@ -106,7 +106,8 @@ BOOST_AUTO_TEST_CASE(the_harmoniser_puts_three_voices_under_a_melody_in_the_key_
   const Listener key(harmoniser.local("heard"));
   harmoniser.set("tonic", "8");
   playScale(harmoniser);
-  checkSound(100);
+  sendTo(harmoniser.local("player"), "71 90 1");
+  checkSound(300);
   const auto channels = channelsStruck();
   BOOST_TEST(std::set(channels.begin(), channels.end()).size() == 3U);
   BOOST_TEST(key.last().text == "G major");
