@@ -15,7 +15,7 @@ using Numbers = std::span<const float>;
 
 constexpr int maxDepth = 32;
 
-const Json& member(const Json& object, const std::string& name) {
+const Json& member(const Json& object, std::string_view name) {
   if (!object.contains(name)) throw Error("the model has no '{}'", name);
   return object[name];
 }

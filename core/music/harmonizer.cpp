@@ -42,7 +42,8 @@ float Harmonizer::chordCost(const Chord& chord, int melody, const Steering& stee
   if (chord.intervals().size() > 3) cost += 0.5F;
 
   if (steering.scale != 0) cost += decisive * std::popcount(added & ~steering.scale);
-  if (steering.chord != 0) cost += decisive * std::popcount(added ^ (steering.chord & ~pitchClassBit(melody) & 0xfffU));
+  if (steering.chord != 0)
+    cost += decisive * std::popcount(added ^ (steering.chord & ~pitchClassBit(melody) & 0xfffU));
   // Any phrase may end on the keynote, and the past cannot tell which will.
   const bool keynote = givenKey_ && melody % octave == home.tonic;
   if (keynote && chord == tonicOf(home)) cost -= decisive / 4;
@@ -67,7 +68,7 @@ Voicing Harmonizer::harmonize(const Note& melody, Predictor& predictor, const St
   const float whim = std::max(steering.pitchTemperature - 1, 0.0F);
   for (int index = 0; index < otherChord; ++index) {
     float cost = chordCost(chordHolding(note.pitch, index), note.pitch, steering) -
-                  std::log(probabilities[index] + 1e-4F);
+                 std::log(probabilities[index] + 1e-4F);
     // Gumbel noise turns taking the best into drawing.
     if (whim > 0) cost += whim * std::log(-std::log(random.uniform(1e-6F, 0.999999F)));
     ranking[index] = {cost, index};

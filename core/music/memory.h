@@ -51,7 +51,7 @@ class Memory {
   static constexpr int buckets = 256;
 
   struct Index {
-    std::array<int64_t, buckets> latest{};  // count() just after the bucket's last note was added
+    std::array<int64_t, buckets> latest{};   // count() just after the bucket's last note was added
     std::array<uint16_t, capacity> steps{};  // notes back to the one before in the bucket, or 0
     // One note's fields ask for the same precedents several times.
     mutable Precedents found;

@@ -68,7 +68,8 @@ MusicModel::MusicModel(const Record& record) {
   const Record::Records& stored = record.records("heads");
   if (stored.size() != heads.size()) throw Error("a music model has {} heads", heads.size());
   for (size_t field = 0; field < heads.size(); ++field) {
-    heads[field] = {Embedding(stored[field].record("clues")), Dense(stored[field].record("output"))};
+    heads[field] = {Embedding(stored[field].record("clues")),
+                    Dense(stored[field].record("output"))};
   }
   if (recurrent.cell != Cell::gru || shapesOf(*this) != shapes) {
     throw Error("its layers are not those of a music model");

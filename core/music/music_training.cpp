@@ -70,12 +70,13 @@ void holdOut(MusicLesson& lesson, float share, size_t mostNotes, Random& random)
       const size_t notes = std::min<size_t>(share * passage.size(), passage.size() - 1);
       if (notes == 0) continue;
       passage.end -= notes;
-      lesson.validation.push_back({passage.piece, passage.end, passage.end + notes, passage.barTicks});
+      lesson.validation.push_back(
+          {passage.piece, passage.end, passage.end + notes, passage.barTicks});
     }
     return;
   }
   random.shuffle(training);
-  
+
   for (size_t notes = 0; notes < share * all && training.size() > 1; training.pop_back()) {
     lesson.validation.push_back(training.back());
     notes += training.back().size();
@@ -152,7 +153,8 @@ TrainingResult trainMusic(MusicModel& model, const Corpus& corpus, const Trainin
 
   // The more notes there are, the less a model can learn them by heart.
   const float scarcity = std::clamp(80'000.0F / corpus.noteCount(), 0.2F, 1.0F);
-  MusicLesson lesson{.training = pieces, .validation = library.add(validation),
+  MusicLesson lesson{.training = pieces,
+                     .validation = library.add(validation),
                      .streams = std::clamp(settings.batch.value_or(few ? 8 : 16), 1, mostStreams),
                      .dropout = settings.dropout.value_or(0.3F * scarcity),
                      .optimizer = optimizerWith(settings.decay.value_or(0.3F * scarcity)),

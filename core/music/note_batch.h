@@ -31,7 +31,7 @@ struct NoteBatch {
   struct Column {
     std::vector<Question> questions;
     std::vector<std::vector<int>> clues;  // [clue][row]
-    std::vector<int> answers;  // unknown where there is nothing to learn
+    std::vector<int> answers;             // unknown where there is nothing to learn
   };
   std::array<Column, fieldCount> fields;
 };

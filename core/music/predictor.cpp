@@ -191,8 +191,10 @@ struct Predictor::State {
   bool opensNewPiece(const Token& token) const {
     if (ownNotes < notesOfAPiece || token[Field::time] == 0) return false;
     const Tally& parts = context.tally(Field::part, 0);
-    const bool leads = std::all_of(parts.begin(), parts.begin() + token[Field::part], [](int count) { return count == 0; });
-    return leads && (wrap(token.onset, context.barTicks()) <= maxLag || ownNotes >= notesOfAPiece + notesToAwaitABarLine);
+    const bool leads = std::all_of(parts.begin(), parts.begin() + token[Field::part],
+                                   [](int count) { return count == 0; });
+    return leads && (wrap(token.onset, context.barTicks()) <= maxLag ||
+                     ownNotes >= notesOfAPiece + notesToAwaitABarLine);
   }
 
   void addOwn(Token token) {

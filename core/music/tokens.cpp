@@ -11,8 +11,9 @@ namespace {
 
 // Every common note value, and steps of about a tenth between them.
 constexpr std::array<int, classesOf(Field::duration)> durations{
-    1,  2,  3,  4,  5,  6,  7,  8,  9,  10,  11,  12,  14,  16,  18,  20,  22,  24,  26,  29,  32,  36,  40,  44,
-    48, 54, 60, 66, 72, 78, 84, 90, 96, 108, 120, 132, 144, 168, 192, 216, 240, 288, 336, 384, 480, 576, 768, 1152};
+    1,  2,   3,   4,   5,   6,   7,   8,   9,   10,  11,  12,  14,  16,  18,  20,
+    22, 24,  26,  29,  32,  36,  40,  44,  48,  54,  60,  66,  72,  78,  84,  90,
+    96, 108, 120, 132, 144, 168, 192, 216, 240, 288, 336, 384, 480, 576, 768, 1152};
 
 constexpr auto nearestDurations = [] {
   std::array<int8_t, durations.back() + 1> nearest{};

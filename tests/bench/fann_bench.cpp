@@ -15,7 +15,8 @@ void trainFann(benchmark::State& state, const std::vector<unsigned>& sizes) {
   fann* network = fann_create_standard_array(sizes.size(), sizes.data());
   fann_set_activation_function_hidden(network, FANN_SIGMOID_SYMMETRIC_STEPWISE);
   fann_set_activation_function_output(network, FANN_LINEAR);
-  fann_set_training_algorithm(network, state.range(0) == 1 ? FANN_TRAIN_BATCH : FANN_TRAIN_INCREMENTAL);
+  fann_set_training_algorithm(network,
+                              state.range(0) == 1 ? FANN_TRAIN_BATCH : FANN_TRAIN_INCREMENTAL);
   fann_set_learning_rate(network, 0.001F);
   fann_train_data* examples = fann_create_train(rows, sizes.front(), sizes.back());
   glia::Random random(1);

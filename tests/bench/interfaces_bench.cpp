@@ -20,7 +20,9 @@ void once(benchmark::internal::Benchmark* entry) {
   entry->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
-void byRows(benchmark::internal::Benchmark* entry) { entry->Apply(once)->Arg(200)->Arg(2000)->Arg(7331); }
+void byRows(benchmark::internal::Benchmark* entry) {
+  entry->Apply(once)->Arg(200)->Arg(2000)->Arg(7331);
+}
 
 // Seven inputs, and a label that depends on three of them.
 void writeRows(const std::filesystem::path& path, int rows) {
@@ -105,10 +107,12 @@ void pdAtOnce(State& state) {
   dataIn(patch, 2000);
   auto& trainer = patch.add("glia.train -epochs 400 -validation 0 -patience 0");
   std::vector<TestBox*> networks(state.range(0));
-  for (auto& network : networks) patch.connect(trainer, 0, *(network = &patch.add("glia.mlp 7 128 128 2")));
+  for (auto& network : networks)
+    patch.connect(trainer, 0, *(network = &patch.add("glia.mlp 7 128 128 2")));
   measure(state, [&] {
     trainer.send("data rows");
-    for (const TestBox* network : networks) advanceUntil([&] { return network->status.has("done train"); });
+    for (const TestBox* network : networks)
+      advanceUntil([&] { return network->status.has("done train"); });
   });
 }
 BENCHMARK(pdAtOnce)->Apply(once)->Arg(1)->Arg(2)->Arg(4);
@@ -129,8 +133,16 @@ void pdAnswer(State& state, const char* object, bool cued) {
     }
   });
 }
-BENCHMARK_CAPTURE(pdAnswer, recall, "glia.hopfield", true)->Apply(once)->Arg(100)->Arg(333)->Arg(1000);
-BENCHMARK_CAPTURE(pdAnswer, sample, "glia.boltzmann", false)->Apply(once)->Arg(64)->Arg(213)->Arg(640);
+BENCHMARK_CAPTURE(pdAnswer, recall, "glia.hopfield", true)
+    ->Apply(once)
+    ->Arg(100)
+    ->Arg(333)
+    ->Arg(1000);
+BENCHMARK_CAPTURE(pdAnswer, sample, "glia.boltzmann", false)
+    ->Apply(once)
+    ->Arg(64)
+    ->Arg(213)
+    ->Arg(640);
 
 // The argument is the hidden units of an MLP with 100 inputs.
 TestBox& mlpIn(Patch& patch, const State& state) {
@@ -139,7 +151,9 @@ TestBox& mlpIn(Patch& patch, const State& state) {
   return mlp;
 }
 
-void byUnits(benchmark::internal::Benchmark* entry) { entry->Apply(once)->Arg(10)->Arg(100)->Arg(337)->Arg(1000); }
+void byUnits(benchmark::internal::Benchmark* entry) {
+  entry->Apply(once)->Arg(10)->Arg(100)->Arg(337)->Arg(1000);
+}
 
 void pdModel(State& state, const char* text) {
   Patch patch;
@@ -198,12 +212,18 @@ void program(State& state, std::vector<std::string> command) {
     state.counters["MB"] = ran.peakMegabytes;
   }
 }
-void byManyRows(benchmark::internal::Benchmark* entry) { entry->Apply(once)->Arg(200)->Arg(73'331)->Arg(733'310); }
-BENCHMARK_CAPTURE(program, train, {"train", "TABLE", "-o", "OUT", "--epochs", "5"})->Apply(byManyRows);
+void byManyRows(benchmark::internal::Benchmark* entry) {
+  entry->Apply(once)->Arg(200)->Arg(73'331)->Arg(733'310);
+}
+BENCHMARK_CAPTURE(program, train, {"train", "TABLE", "-o", "OUT", "--epochs", "5"})
+    ->Apply(byManyRows);
 BENCHMARK_CAPTURE(program, eval, {"eval", "MODEL", "TABLE"})->Apply(byManyRows);
 BENCHMARK_CAPTURE(program, predict, {"predict", "MODEL", "TABLE"})->Apply(byManyRows);
 BENCHMARK_CAPTURE(program, inspect, {"inspect", "TABLE"})->Apply(byManyRows);
-BENCHMARK_CAPTURE(program, prune, {"prune", "MODEL", "TABLE", "-o", "OUT"})->Apply(once)->Arg(200)->Arg(2000);
+BENCHMARK_CAPTURE(program, prune, {"prune", "MODEL", "TABLE", "-o", "OUT"})
+    ->Apply(once)
+    ->Arg(200)
+    ->Arg(2000);
 BENCHMARK_CAPTURE(program, grow, {"grow", "TABLE", "-o", "OUT"})->Apply(once)->Arg(200)->Arg(2000);
 BENCHMARK_CAPTURE(program, rules, {"rules", "MODEL", "TABLE"})->Apply(once)->Arg(200)->Arg(2000);
 

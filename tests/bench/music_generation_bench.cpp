@@ -108,7 +108,8 @@ void reportHour(benchmark::State& state, const MusicModel& model) {
     pitches.push_back(sum / stretch.notes.size());
     densities.push_back(stretch.notes.size() / stretchSeconds);
     const std::vector<uint64_t> passages = passagesOf(stretch);
-    fresh.push_back(1.0 * std::unordered_set(passages.begin(), passages.end()).size() / passages.size());
+    fresh.push_back(1.0 * std::unordered_set(passages.begin(), passages.end()).size() /
+                    passages.size());
   }
   for (auto* values : {&pitches, &densities, &fresh}) std::sort(values->begin(), values->end());
   state.counters["hourSilence"] = silence;

@@ -93,17 +93,20 @@ void musicFewShot(benchmark::State& state, const char* name) {
       std::erase_if(opening.notes, [&](const Note& note) { return note.second >= cut; });
       MusicModel model = general;
       TrainingMonitor monitor;
-      slowest = std::max(slowest, secondsFor([&] { trainMusic(model, Corpus({opening}), {}, monitor); }));
+      slowest =
+          std::max(slowest, secondsFor([&] { trainMusic(model, Corpus({opening}), {}, monitor); }));
 
       const auto ofRest = [&](const MusicModel& judged) {
-        return evaluate(judged, Corpus({*piece})).total() - evaluate(judged, Corpus({opening})).total();
+        return evaluate(judged, Corpus({*piece})).total() -
+               evaluate(judged, Corpus({opening})).total();
       };
       const double learned = ofRest(model);
-      const double memory = surpriseOfMemory(tokenize(*piece), opening.notes.size(), barTicksOf(piece->metre.beatsPerBar()));
+      const double memory = surpriseOfMemory(tokenize(*piece), opening.notes.size(),
+                                             barTicksOf(piece->metre.beatsPerBar()));
       totals["learned"] += learned;
       totals["unlearned"] += ofRest(general);
       totals["memoryAlone"] += memory;
-      
+
       wins += learned < memory ? 1 : 0;
       notes += piece->notes.size() - opening.notes.size();
     }
@@ -124,7 +127,9 @@ Key keyOf(const Piece& piece) {
   return finder.key();
 }
 
-int degreeOf(int pitch, Key key) { return wrap(pitch - key.tonic, octave) + (key.minor ? octave : 0); }
+int degreeOf(int pitch, Key key) {
+  return wrap(pitch - key.tonic, octave) + (key.minor ? octave : 0);
+}
 
 std::vector<Token> melodyOf(const Piece& piece) {
   std::vector<Token> tokens = tokenize(piece);
@@ -137,12 +142,14 @@ std::array<int, 2 * octave> likeliestChords(const Corpus& corpus) {
   for (const Piece* piece : corpus.pieces()) {
     for (const Token& token : melodyOf(*piece)) {
       const int chord = token[Field::chord];
-      if (chord != unknown && chord != otherChord) ++counts[degreeOf(token[Field::pitch], keyOf(*piece))][chord];
+      if (chord != unknown && chord != otherChord)
+        ++counts[degreeOf(token[Field::pitch], keyOf(*piece))][chord];
     }
   }
   std::array<int, 2 * octave> likeliest{};
   for (size_t degree = 0; degree < counts.size(); ++degree) {
-    likeliest[degree] = std::max_element(counts[degree].begin(), counts[degree].end()) - counts[degree].begin();
+    likeliest[degree] =
+        std::max_element(counts[degree].begin(), counts[degree].end()) - counts[degree].begin();
   }
   return likeliest;
 }
@@ -167,7 +174,8 @@ void musicHarmony(benchmark::State& state, const char* modelName, const char* sp
   Predictor predictor;
   predictor.setModels(&model);
   std::vector<double> times;
-  double full = 0, moves = 0, parallels = 0, named = 0, same = 0, baselineSame = 0, hindsightSame = 0;
+  double full = 0, moves = 0, parallels = 0, named = 0, same = 0, baselineSame = 0,
+         hindsightSame = 0;
   for (auto _ : state) {
     for (const Piece* piece : test->pieces()) {
       const int shift = random.below(octave) - 6;
@@ -175,9 +183,11 @@ void musicHarmony(benchmark::State& state, const char* modelName, const char* sp
       Harmonizer harmonizer;
       std::optional<FourParts> last;
       for (const Token& token : melodyOf(*piece)) {
-        const Note note{.beat = beatsOf(token.onset), .pitch = static_cast<uint8_t>(token[Field::pitch] + shift)};
+        const Note note{.beat = beatsOf(token.onset),
+                        .pitch = static_cast<uint8_t>(token[Field::pitch] + shift)};
         Voicing below{};
-        times.push_back(secondsFor([&] { below = harmonizer.harmonize(note, predictor, {}, random); }));
+        times.push_back(
+            secondsFor([&] { below = harmonizer.harmonize(note, predictor, {}, random); }));
         const FourParts voices{note.pitch, below[0], below[1], below[2]};
         full += chordClassOf(voices) != otherChord ? 1 : 0;
         moves += last ? 1 : 0;

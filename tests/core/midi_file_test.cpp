@@ -1,5 +1,7 @@
 // MIDI files: odd ones made by hand, the public conformance set, and midicsv as an oracle.
+#if __has_include(<rapidcheck.h>)  // the cross builds lack it
 #include <rapidcheck.h>
+#endif
 
 #include <algorithm>
 #include <cstdio>
@@ -190,6 +192,7 @@ BOOST_AUTO_TEST_CASE(any_changed_byte_gives_an_error_or_sound_notes) {
   }
 }
 
+#ifdef RC_ASSERT
 BOOST_AUTO_TEST_CASE(what_is_written_reads_back) {
   BOOST_TEST(rc::check([](const std::vector<std::tuple<uint8_t, uint8_t, uint8_t>>& draws) {
     Piece piece{.tempos = {{0, 100}, {3, 150}}, .pedals = {{1, 0, true}, {9, 0, false}}};
@@ -209,6 +212,7 @@ BOOST_AUTO_TEST_CASE(what_is_written_reads_back) {
     RC_ASSERT(read.notes == piece.notes && read.metre == piece.metre && read.beats == piece.beats);
   }));
 }
+#endif
 
 BOOST_AUTO_TEST_CASE(a_folder_gives_every_usable_file_and_a_reason_for_each_other) {
   const ScratchFolder folder;

@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(ScoresAreOfANormalisedCausalDistribution) {
     const Predictor start = partWayThrough(tuneModel(), heard);
     const Token next = tokenize(tune(100))[heard];
     Predictor predictor;
-    const auto sum = [&](int choices, double Surprise::*cost, auto&& change) {
+    const auto sum = [&](int choices, double Surprise::* cost, auto&& change) {
       double total = 0;
       for (int choice = 0; choice < choices; ++choice) {
         Token token = next;
@@ -286,7 +286,8 @@ BOOST_AUTO_TEST_CASE(MemoryOutlastsANewModelAndKnowsACopy) {
 BOOST_AUTO_TEST_CASE(LeftToItselfItLeavesALoopAndBeginsNewPieces) {
   Predictor predictor;
   predictor.setModels(&tuneModel());
-  for (int index = 0; index < 600; ++index) predictor.observe(noteAt(index * 0.5, 60 + index % 3 * 2));
+  for (int index = 0; index < 600; ++index)
+    predictor.observe(noteAt(index * 0.5, 60 + index % 3 * 2));
   Predictor looping = predictor;
   Random random;
   int shortest = predictor.copiedLength();
@@ -358,10 +359,13 @@ BOOST_AUTO_TEST_CASE(ACadenceClosesOnTheTonicOfTheGivenKey) {
   for (const int melody : {74, 72, 71, 69, 67}) {
     if (melody == 69) harmonizer.cadence();
     last = harmonizer.harmonize(noteAt(74 - melody, melody), predictor, {}, random);
-    if (melody == 69) BOOST_TEST((pitchClassBit(last[0]) | pitchClassBit(last[1]) | pitchClassBit(last[2])) & pitchClassBit(6));
+    if (melody == 69)
+      BOOST_TEST((pitchClassBit(last[0]) | pitchClassBit(last[1]) | pitchClassBit(last[2])) &
+                 pitchClassBit(6));
   }
   BOOST_TEST(last[2] % octave == 7);
-  BOOST_TEST((pitchClassBit(last[0]) | pitchClassBit(last[1])) == (pitchClassBit(11) | pitchClassBit(2)));
+  BOOST_TEST((pitchClassBit(last[0]) | pitchClassBit(last[1])) ==
+             (pitchClassBit(11) | pitchClassBit(2)));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,9 @@
 // The player, in logical time. Its promises hold for any weights, so these tests use rough ones.
 #include "core/music/player.h"
 
+#if __has_include(<rapidcheck.h>)  // the cross builds lack it
 #include <rapidcheck.h>
+#endif
 
 #include <cmath>
 #include <map>
@@ -328,6 +330,7 @@ BOOST_AUTO_TEST_CASE(an_accompaniment_starts_with_the_performer_and_leaves_their
   BOOST_TEST(stage.notes.size() == before);
 }
 
+#ifdef RC_ASSERT
 BOOST_AUTO_TEST_CASE(nothing_hangs_whatever_is_done) {
   const MusicModel untrained;
   const std::array<const MusicModel*, 3> models = {nullptr, &untrained, &bandModel()};
@@ -397,5 +400,6 @@ BOOST_AUTO_TEST_CASE(nothing_hangs_whatever_is_done) {
     for (const Sounded& note : stage.notes) RC_ASSERT(note.start > end || note.end != never);
   }));
 }
+#endif
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -31,7 +31,8 @@ Run run(const std::vector<std::string>& command) {
   rusage usage{};
   wait4(child, &status, 0, &usage);
   if (!WIFEXITED(status)) throw Error("{} ended on signal {}", command[0], WTERMSIG(status));
-  return {WEXITSTATUS(status), readFile(output), readFile(errors), static_cast<double>(usage.ru_maxrss) / 1000};
+  return {WEXITSTATUS(status), readFile(output), readFile(errors),
+          static_cast<double>(usage.ru_maxrss) / 1000};
 }
 
 Run runGlia(std::vector<std::string> arguments) {

@@ -85,8 +85,8 @@ void generate(const Options& options) {
 }
 
 Report inspectMidi(const std::string& path) {
-  const DecodedMidi decoded = parseFile(
-      path, [](std::string_view bytes) { return decodeMidi(bytes); }, maxMidiFileBytes);
+  const DecodedMidi decoded =
+      parseFile(path, [](std::string_view bytes) { return decodeMidi(bytes); }, maxMidiFileBytes);
   if (!decoded.damage.empty()) warn(path + ": " + decoded.damage);
   std::vector<std::vector<double>> notes;
   notes.reserve(decoded.piece.notes.size());
