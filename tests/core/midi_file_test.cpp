@@ -58,27 +58,6 @@ Piece conformance(const std::string& name) {
   return decodeMidi(readFile(path.string())).piece;
 }
 
-using Onset = std::tuple<long, int, int, int>;  // tick, channel, pitch, velocity
-
-// Gives the ticks in a beat, or 0 where midicsv refuses the file.
-int readWithMidicsv(const std::string& path, std::vector<Onset>& onsets) {
-  setenv("GLIA_MIDI_FILE", path.c_str(), 1);
-  std::FILE* rows = popen("exec midicsv \"$GLIA_MIDI_FILE\" 2>/dev/null", "r");
-  int format = 0, division = 0, channel = 0, pitch = 0, velocity = 0;
-  long tick = 0, start = 0;
-  char type[32];
-  for (char row[4096]; std::fgets(row, sizeof row, rows) != nullptr;) {
-    std::sscanf(row, "%*d, %ld, %31[^,\n], %d, %d, %d", &tick, type, &channel, &pitch, &velocity);
-    const std::string_view name = type;
-    if (name == "Header") std::tie(format, division) = std::tie(channel, velocity);
-    if (name == "End_track" && format == 2) start += tick;
-    if (name == "Note_on_c" && velocity > 0) {
-      onsets.emplace_back(start + tick, channel, pitch, velocity);
-    }
-  }
-  return pclose(rows) == 0 ? division : 0;
-}
-
 BOOST_AUTO_TEST_CASE(running_status_outlives_meta_and_system_events) {
   BOOST_TEST(listed(pieceOf("00 90 3C 40 00 FF 01 00 60 3C 00 00 FF 2F 00")) == "60@0+1");
   BOOST_TEST(listed(pieceOf("00 90 3C 40 00 F0 01 F7 00 F8 00 F2 01 02 60 3C 00")) == "60@0+1");
@@ -259,6 +238,28 @@ BOOST_AUTO_TEST_CASE(conformance_files_sound_as_they_state, *needsData("smf-conf
   BOOST_TEST(errorOf([] { conformance("not-a-midi-file"); }) == "not a MIDI file");
 }
 
+#ifndef _WIN32                                  // it runs midicsv through a POSIX shell
+using Onset = std::tuple<long, int, int, int>;  // tick, channel, pitch, velocity
+
+// Gives the ticks in a beat, or 0 where midicsv refuses the file.
+int readWithMidicsv(const std::string& path, std::vector<Onset>& onsets) {
+  setenv("GLIA_MIDI_FILE", path.c_str(), 1);
+  std::FILE* rows = popen("exec midicsv \"$GLIA_MIDI_FILE\" 2>/dev/null", "r");
+  int format = 0, division = 0, channel = 0, pitch = 0, velocity = 0;
+  long tick = 0, start = 0;
+  char type[32];
+  for (char row[4096]; std::fgets(row, sizeof row, rows) != nullptr;) {
+    std::sscanf(row, "%*d, %ld, %31[^,\n], %d, %d, %d", &tick, type, &channel, &pitch, &velocity);
+    const std::string_view name = type;
+    if (name == "Header") std::tie(format, division) = std::tie(channel, velocity);
+    if (name == "End_track" && format == 2) start += tick;
+    if (name == "Note_on_c" && velocity > 0) {
+      onsets.emplace_back(start + tick, channel, pitch, velocity);
+    }
+  }
+  return pclose(rows) == 0 ? division : 0;
+}
+
 // The conformance set and every 40th other file; with GLIA_ALL_MIDI set, every file.
 BOOST_AUTO_TEST_CASE(note_ons_agree_with_midicsv, *needsData("smf-conformance")) {
   const int stride = std::getenv("GLIA_ALL_MIDI") != nullptr ? 1 : 40;
@@ -283,5 +284,6 @@ BOOST_AUTO_TEST_CASE(note_ons_agree_with_midicsv, *needsData("smf-conformance"))
                                  << " files");
   BOOST_TEST(compared > 50, "midicsv must be installed");
 }
+#endif
 
 BOOST_AUTO_TEST_SUITE_END()

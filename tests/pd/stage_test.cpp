@@ -148,7 +148,9 @@ class Storm {
   }
 
   Random& random_;
-  Patch patch_;
+  ScratchFolder folder_;
+  // Without -path, which Pd itself leaks.
+  Patch patch_{folder_.write("test.pd", "#N canvas 0 0 600 400 12;\n#X declare -lib glia;\n")};
   std::vector<Live> boxes_;
 };
 
