@@ -206,6 +206,8 @@ void program(State& state, std::vector<std::string> command) {
     if (word == "MODEL") word = model;
     if (word == "OUT") word = folder / "out.glia";
   }
+  malloc_trim(0);
+  forgetPeakMemory();  // a child starts from its parent's peak
   for ([[maybe_unused]] auto round : state) {
     const Run ran = runGlia(command);
     if (ran.status != 0) state.SkipWithError(ran.errors.c_str());

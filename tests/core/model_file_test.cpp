@@ -63,12 +63,12 @@ BOOST_AUTO_TEST_CASE(settings_come_back_and_absent_ones_stay_absent) {
 
 BOOST_AUTO_TEST_CASE(writing_replaces_a_file_and_leaves_nothing_else) {
   const ScratchFolder folder;
-  const std::string path = folder.write("m.glia", "old");
+  const std::string path = folder.write("m.glia", "old").string();
   writeFile(path, "new");
   BOOST_TEST(readFile(path) == "new");
   BOOST_TEST(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
-  BOOST_TEST(
-      contains(errorOf([&] { writeFile(folder / "missing/m.glia", ""); }), "missing/m.glia"));
+  BOOST_TEST(contains(errorOf([&] { writeFile((folder / "missing/m.glia").string(), ""); }),
+                      "missing/m.glia"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
