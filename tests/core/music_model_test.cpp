@@ -256,9 +256,10 @@ BOOST_AUTO_TEST_CASE(SteeringBindsEveryNote) {
   }
   // No note of this scale is in range, so the scale gives way.
   BOOST_TEST(play({.low = 61, .high = 61, .scale = 1}, 1)[0].pitch == 61);
-  const double usual = play({}).back().beat;
-  BOOST_TEST(play({.density = 0.5F}).back().beat > 1.3 * usual);
-  BOOST_TEST(play({.density = 2}).back().beat < 0.85 * usual);
+  constexpr int notes = 900;  // enough that no single passage decides
+  const double usual = play({}, notes).back().beat;
+  BOOST_TEST(play({.density = 0.5F}, notes).back().beat > 1.3 * usual);
+  BOOST_TEST(play({.density = 2}, notes).back().beat < 0.85 * usual);
   BOOST_TEST(play({.pitchTemperature = 0, .rhythmTemperature = 0}).back().beat > 10);
 }
 
