@@ -2,7 +2,6 @@
 #include "core/data/table.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -87,9 +86,10 @@ bool Table::startsSequence(size_t index) const {
 }
 
 Table::Chunk& Table::own(size_t chunk) {
-  if (chunks_[chunk].use_count() > 1) chunks_[chunk] = std::make_shared<Chunk>(*chunks_[chunk]);
-  // A worker may have been reading it until the count fell to one.
-  std::atomic_thread_fence(std::memory_order_acquire);
+  // A worker may have been reading it until a moment ago. Dropping this pointer orders our writes
+  // after those reads, which use_count() alone does not.
+  const std::shared_ptr<Chunk> held = chunks_[chunk];
+  if (held.use_count() > 2) chunks_[chunk] = std::make_shared<Chunk>(*held);
   return *chunks_[chunk];
 }
 

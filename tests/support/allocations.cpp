@@ -6,7 +6,7 @@
 thread_local int* glia::test::allocationCount = nullptr;
 
 // The sanitizers bring an allocator of their own.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef GLIA_SANITIZED
 namespace {
 
 void* counted(void* memory) {
