@@ -18,6 +18,16 @@ BOOST_AUTO_TEST_CASE(a_setting_is_a_flag_and_a_message) {
   BOOST_TEST(takeErrors().empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_flag_leaves_the_box_its_arguments) {
+  Patch patch;
+  auto& data = patch.add("glia.data -header 1 4 2");
+  data.send("info");
+  BOOST_TEST(data.status.has("shape 4 2"));
+  patch.add("glia.music -tempo 90 -temperature 0.8 chorale").send("wait");
+  patch.add("glia.music -scale 0 2 7 drums").send("wait");
+  BOOST_TEST(takeErrors().empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_message_gives_one_error_that_names_the_cause) {
   Patch patch;
   auto& trainer = patch.add("glia.train");

@@ -173,10 +173,10 @@ BOOST_AUTO_TEST_CASE(a_missing_or_extra_argument_gives_one_error) {
     Patch patch;
     auto& box = patch.add(boxText(type));
     for (const auto& message : type.table.messages) {
-      if (message.arity == pd::Message::openEnded || message.name == "bang") continue;
+      if (message.least != message.most || message.name == "bang") continue;
       box.send(formatted("{} {} 7", message.name, message.example));
       BOOST_TEST(takeErrors().size() == 1U, type.name << ": extra for " << message.name);
-      if (message.arity == 0 || message.name == "list") continue;
+      if (message.least == 0 || message.name == "list") continue;
       box.send(std::string(message.name));
       BOOST_TEST(takeErrors().size() == 1U, type.name << ": none for " << message.name);
     }
