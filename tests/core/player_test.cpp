@@ -321,7 +321,8 @@ BOOST_AUTO_TEST_CASE(an_accompaniment_starts_with_the_performer_and_leaves_their
   std::set<int> parts;
   for (const Sounded& note : stage.notes) {
     if (note.start < 777 + 2000) parts.insert(note.channel);
-    BOOST_TEST((note.channel != 0 && offGrid(note.start - 777, 125) < 5));
+    // A chord drawn on the spot takes 1.5 ms for each four of its notes, and may have 16.
+    BOOST_TEST((note.channel != 0 && offGrid(note.start - 777, 125) < 6.1));
   }
   BOOST_TEST(parts == (std::set{1, 2, drumChannel}));
   stage.player->stop();
