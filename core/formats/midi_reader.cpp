@@ -122,9 +122,11 @@ class Reader {
     if (sequential_ && !piece_.tempos.empty()) piece_.tempos.push_back({beat(), defaultTempo});
     trackWanted_ = admits(filter_.tracks, track);
     const size_t start = piece_.notes.size();
+    bool found = false;
     try {
       while (file.take(4) != "MTrk") file.take(file.bigEndian(4));
       const size_t size = file.bigEndian(4);
+      found = true;
       const bool whole = size <= file.size();
       if (!readEvents(Bytes(file.takeUpTo(size))) && !whole) throw Error("cut short");
       for (const int key : usedKeys_) {
@@ -132,7 +134,7 @@ class Reader {
       }
     } catch (const Error& error) {
       if (damage_.empty()) damage_ = formatted("track {}: {}", track + 1, error.what());
-      if (file.size() == 0) trackCount_ = 0;
+      if (!found || file.size() == 0) trackCount_ = 0;
       const auto open = [](const Note& note) { return note.beats == stillDown; };
       auto& notes = piece_.notes;
       notes.erase(std::remove_if(notes.begin() + start, notes.end(), open), notes.end());
