@@ -13,7 +13,7 @@ constexpr float coldest = 1e-3F;  // stands in for 0 where the temperature divid
 
 // Small machines can afford more.
 int sweepsFor(const Boltzmann& machine, const Annealing& annealing) {
-  return annealing.sweeps > 0 ? annealing.sweeps : std::clamp(3200 / machine.units(), 24, 128);
+  return annealing.sweeps > 0 ? annealing.sweeps : std::clamp(3200 / machine.units(), 24, 64);
 }
 
 }  // namespace
