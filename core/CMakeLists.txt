@@ -6,6 +6,7 @@ find_path(XSIMD_INCLUDE xsimd/xsimd.hpp REQUIRED)
 find_path(QUEUE_INCLUDE readerwriterqueue/readerwriterqueue.h REQUIRED)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 find_path(STB_INCLUDE stb/stb_image.h REQUIRED)
+find_path(BOOST_INCLUDE boost/spirit/home/x3.hpp REQUIRED)
 find_path(ZLIB_INCLUDE zlib.h REQUIRED)
 # Static, so that the external needs nothing but the C and C++ runtimes.
 find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)
@@ -20,7 +21,7 @@ target_include_directories(
   glia_core SYSTEM
   PUBLIC ${FMT_INCLUDE}
   PRIVATE ${EIGEN_INCLUDE} ${JSON_INCLUDE} ${QUEUE_INCLUDE} ${FAST_FLOAT_INCLUDE} ${STB_INCLUDE}
-          ${ZLIB_INCLUDE})
+          ${BOOST_INCLUDE} ${ZLIB_INCLUDE})
 target_link_libraries(
   glia_core
   PUBLIC Threads::Threads

@@ -1,5 +1,3 @@
-find_path(BOOST_INCLUDE boost/test/unit_test.hpp REQUIRED)
-
 add_library(glia_test_support STATIC support/files.cpp $<$<NOT:$<BOOL:${WIN32}>>:support/program.cpp>)
 target_compile_definitions(
   glia_test_support PRIVATE GLIA_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
