@@ -8,9 +8,9 @@
 #include <cstdlib>
 #include <thread>
 
+#include "core/denormals.h"
 #include "core/error.h"
 #include "core/jobs/background.h"
-#include "core/math/denormals.h"
 
 namespace glia {
 namespace {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/math/denormals.h"
+#include "core/denormals.h"
 #include "core/text.h"
 
 namespace glia {

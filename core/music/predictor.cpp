@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/math/denormals.h"
+#include "core/denormals.h"
 #include "core/music/shaping.h"
 
 namespace glia {

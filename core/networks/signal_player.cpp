@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/math/denormals.h"
+#include "core/denormals.h"
 
 namespace glia {
 namespace {

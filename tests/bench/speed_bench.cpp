@@ -5,12 +5,12 @@
 
 #include <chrono>
 
+#include "core/denormals.h"
 #include "core/formats/file.h"
 #include "core/formats/model_file.h"
 #include "core/formats/table_file.h"
 #include "core/learning/backpropagation.h"
 #include "core/learning/rnn_training.h"
-#include "core/math/denormals.h"
 #include "core/networks/signal_player.h"
 #include "tests/support/audio.h"
 #include "tests/support/matrices.h"

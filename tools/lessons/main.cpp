@@ -1,11 +1,11 @@
 // Trains the networks that lessons 14 and 18 ship with, and scores them on examples held out.
 #include <cstdio>
 
+#include "core/denormals.h"
 #include "core/formats/file.h"
 #include "core/formats/model_file.h"
 #include "core/formats/table_file.h"
 #include "core/learning/mlp_training.h"
-#include "core/math/denormals.h"
 #include "tools/lessons/lesson_models.h"
 
 namespace glia {
