@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/data/record.h"
+#include "core/formats/file.h"
 #include "core/learning/settings.h"
 #include "core/networks/network.h"
 
@@ -20,5 +21,17 @@ Record decodeRecord(std::string_view bytes);
 Record modelRecord(const Network& network, const TrainingSettings& settings);
 // The "network" of a model. Throws an Error that names both kinds where it is of another.
 const Record& networkOf(const Record& model, std::string_view kind);
+
+template <typename Kind>
+std::unique_ptr<Kind> networkIn(const Record& model) {
+  return std::make_unique<Kind>(networkOf(model, Kind::kindName));
+}
+
+// Worker threads.
+template <typename Kind>
+std::unique_ptr<Kind> readNetwork(const std::string& path) {
+  return parseFile(path,
+                   [](std::string_view bytes) { return networkIn<Kind>(decodeRecord(bytes)); });
+}
 
 }  // namespace glia

@@ -9,11 +9,13 @@ namespace glia {
 
 class Boltzmann : public Network {
  public:
+  static constexpr std::string_view kindName = "boltzmann";
+
   // With zero weights.
   Boltzmann(int visible, int hidden, bool restricted);
   explicit Boltzmann(const Record& record);
 
-  std::string_view kind() const override { return "boltzmann"; }
+  std::string_view kind() const override { return kindName; }
   std::unique_ptr<Network> clone() const override { return std::make_unique<Boltzmann>(*this); }
   Record store() const override;
   std::vector<int> layerSizes() const override { return {visible(), hidden()}; }

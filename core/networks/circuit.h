@@ -9,6 +9,8 @@ constexpr int maxCircuitUnits = 1024;
 
 class Circuit : public Network {
  public:
+  static constexpr std::string_view kindName = "circuit";
+
   struct Cord {
     int from = 0;  // an earlier node
     int link = 0;  // cords that end on the same link add up
@@ -28,7 +30,7 @@ class Circuit : public Network {
   Circuit(int inputs, std::vector<Unit> units, std::vector<int> outputs);
   explicit Circuit(const Record& record);
 
-  std::string_view kind() const override { return "circuit"; }
+  std::string_view kind() const override { return kindName; }
   std::unique_ptr<Network> clone() const override { return std::make_unique<Circuit>(*this); }
   Record store() const override;
   // The inputs, then the units at each depth, without the input units.

@@ -10,13 +10,15 @@ constexpr size_t maxMemoryValues = size_t{1} << 24;  // patterns × units
 
 class Hopfield : public Network {
  public:
+  static constexpr std::string_view kindName = "hopfield";
+
   // With no weights and no memories.
   explicit Hopfield(int units);
   // `memories` has a pattern of 0 and 1 in each row.
   Hopfield(Matrix weights, ConstView memories);
   explicit Hopfield(const Record& record);
 
-  std::string_view kind() const override { return "hopfield"; }
+  std::string_view kind() const override { return kindName; }
   std::unique_ptr<Network> clone() const override { return std::make_unique<Hopfield>(*this); }
   Record store() const override;
   std::vector<int> layerSizes() const override { return {units()}; }

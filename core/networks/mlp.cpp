@@ -164,7 +164,7 @@ void Mlp::recode(Encoding newInputs, Encoding newTargets, Random& random) {
   const bool otherUnits =
       newInputs.units() != inputs.units() || newTargets.units() != targets.units();
   // What pruning or growth made of it was meant for weights that are now forgotten.
-  const bool startsAgain = fresh && kind() == "mlp";
+  const bool startsAgain = fresh && kind() == Mlp::kindName;
   const std::vector<int> usual = sizesFor(newInputs.units(), newTargets.units());
   if (startsAgain && endsInSteps()) build(layerSizes(), random);
   if (automatic && (layers.empty() || otherColumns || (startsAgain && layerSizes() != usual))) {

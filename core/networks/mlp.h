@@ -13,13 +13,15 @@ constexpr int manyInputs = 32;
 
 class Mlp : public Network {
  public:
+  static constexpr std::string_view kindName = "mlp";
+
   // Has no layers until it is fitted to examples, which choose its sizes.
   Mlp() = default;
   // Sizes from the input to the output. Without an activation, one is chosen to suit the inputs.
   Mlp(std::span<const int> sizes, std::optional<Activation> hidden, Random& random);
   explicit Mlp(const Record& record);
 
-  std::string_view kind() const override { return "mlp"; }
+  std::string_view kind() const override { return kindName; }
   std::unique_ptr<Network> clone() const override { return std::make_unique<Mlp>(*this); }
   Record store() const override;
   std::vector<int> layerSizes() const override;

@@ -8,10 +8,12 @@ namespace glia {
 
 class Perceptron : public Mlp {
  public:
+  static constexpr std::string_view kindName = "perceptron";
+
   Perceptron(int inputCount, int outputCount, Random& random);
   explicit Perceptron(const Record& record);
 
-  std::string_view kind() const override { return "perceptron"; }
+  std::string_view kind() const override { return kindName; }
   std::unique_ptr<Network> clone() const override { return std::make_unique<Perceptron>(*this); }
   // Within ±0.5.
   void randomize(Random& random) override;

@@ -60,9 +60,9 @@ void parseFlucoma(std::string_view bytes) {
 void parseAmplifier(std::string_view bytes) { decodeAmplifier(bytes).signalModel(); }
 
 template <typename Kind>
-void restoreAs(const Record& model, std::string_view kind) {
-  if (model.text("kind") != kind) return;
-  Kind network(networkOf(model, kind));
+void restoreAs(const Record& model) {
+  if (model.text("kind") != Kind::kindName) return;
+  Kind network = *networkIn<Kind>(model);
   const std::string stored = encodeRecord(network.store());
   must(encodeRecord(Kind(network.store()).store()) == stored, "a network is kept exactly");
   network.injure({.damage = 0.5F});
@@ -71,12 +71,12 @@ void restoreAs(const Record& model, std::string_view kind) {
 void parseModel(std::string_view bytes) {
   const Record model = decodeRecord(withNewChecksum(bytes));
   TrainingSettings::restore(model.record("settings"));
-  restoreAs<Perceptron>(model, "perceptron");
-  restoreAs<Mlp>(model, "mlp");
-  restoreAs<Circuit>(model, "circuit");
-  restoreAs<Rnn>(model, "rnn");
-  restoreAs<Hopfield>(model, "hopfield");
-  restoreAs<Boltzmann>(model, "boltzmann");
+  restoreAs<Perceptron>(model);
+  restoreAs<Mlp>(model);
+  restoreAs<Circuit>(model);
+  restoreAs<Rnn>(model);
+  restoreAs<Hopfield>(model);
+  restoreAs<Boltzmann>(model);
 }
 
 std::vector<std::string> smallModels() {

@@ -7,9 +7,11 @@
 #include "core/formats/file.h"
 #include "core/formats/midi_folder.h"
 #include "core/formats/model_file.h"
+#include "core/music/music_model.h"
 #include "core/networks/boltzmann.h"
 #include "core/networks/circuit.h"
 #include "core/networks/hopfield.h"
+#include "core/networks/rnn.h"
 #include "tools/cli/music_commands.h"
 #include "tools/cli/rnn_commands.h"
 #include "tools/cli/shape_commands.h"
@@ -46,9 +48,9 @@ void train(const Options& options) {
 
 Report evaluate(const Options& options) {
   const Record model = readModel(options.model);
-  if (model.text("kind") == "music") return evaluateMusic(model, options);
+  if (model.text("kind") == MusicModel::kindName) return evaluateMusic(model, options);
   if (isFeedForward(model)) return evaluateOnTable(model, options);
-  if (model.text("kind") == "rules") return evaluateRules(model, options);
+  if (model.text("kind") == RuleSet::kindName) return evaluateRules(model, options);
   throw Error("{}: a {} model has no score", options.model, model.text("kind"));
 }
 
@@ -61,13 +63,13 @@ void describeShape(const Network& network, Report& report) {
 // The kinds that are made of single units.
 static void describeUnits(const Record& model, Report& report) {
   const std::string& kind = model.text("kind");
-  if (kind == "circuit") describeShape(Circuit(model.record("network")), report);
-  if (kind == "hopfield") {
+  if (kind == Circuit::kindName) describeShape(Circuit(model.record("network")), report);
+  if (kind == Hopfield::kindName) {
     const Hopfield network(model.record("network"));
     describeShape(network, report);
     report.set("memories", network.memoryCount());
   }
-  if (kind == "boltzmann") {
+  if (kind == Boltzmann::kindName) {
     const Boltzmann machine(model.record("network"));
     describeShape(machine, report);
     report.set("restricted", machine.restricted());
@@ -81,11 +83,11 @@ Report inspect(const Options& options) {
   const Record model = readModel(path);
   Report report;
   report.set("kind", model.text("kind"));
-  if (model.text("kind") == "music") describeMusicModel(model, report);
-  if (model.text("kind") == "rnn") describeRnn(model, report);
+  if (model.text("kind") == MusicModel::kindName) describeMusicModel(model, report);
+  if (model.text("kind") == Rnn::kindName) describeRnn(model, report);
   if (isFeedForward(model)) describeFeedForward(model, report);
   describeUnits(model, report);
-  if (model.text("kind") == "rules") describeRules(model, report);
+  if (model.text("kind") == RuleSet::kindName) describeRules(model, report);
   return report;
 }
 

@@ -13,19 +13,11 @@
 namespace glia::cli {
 namespace {
 
-MusicModel musicModelOf(const Record& model) {
-  return MusicModel(networkOf(model, MusicModel::kindName));
-}
-
-MusicModel readMusicModel(const std::string& path) {
-  return parseFile(path, [](std::string_view bytes) { return musicModelOf(decodeRecord(bytes)); });
-}
-
 MusicModel startingModel(const Options& options) {
-  if (!options.model.empty()) return readMusicModel(options.model);
+  if (!options.model.empty()) return *readNetwork<MusicModel>(options.model);
   if (!options.scratch) {
     try {
-      return readMusicModel(libraryFolder() + "/models/general.glia");
+      return *readNetwork<MusicModel>(libraryFolder() + "/models/general.glia");
     } catch (const Error& error) {
       warn(formatted("{}; starting from scratch", error.what()));
     }
@@ -64,7 +56,8 @@ void trainOnMidi(const Options& options) {
 
 Report evaluateMusic(const Record& model, const Options& options) {
   const Corpus corpus = readCorpus(options.data);
-  const Surprise surprise = glia::evaluate(musicModelOf(model), corpus, {.memory = options.memory});
+  const Surprise surprise =
+      glia::evaluate(*networkIn<MusicModel>(model), corpus, {.memory = options.memory});
   Report report;
   report.set("notes", static_cast<double>(corpus.noteCount()));
   report.set("nll/time", surprise.time);
@@ -79,7 +72,7 @@ void generate(const Options& options) {
   const Steering steering{.pitchTemperature = options.temperature,
                           .rhythmTemperature = options.temperature,
                           .memory = options.memory};
-  const Piece piece = compose(readMusicModel(options.model), options.notes,
+  const Piece piece = compose(*readNetwork<MusicModel>(options.model), options.notes,
                               options.settings.seed.value_or(1), steering);
   writeFile(options.output, encodeMidi(piece));
 }
@@ -101,14 +94,13 @@ Report inspectMidi(const std::string& path) {
 }
 
 void describeMusicModel(const Record& model, Report& report) {
-  const MusicModel music = musicModelOf(model);
-  const std::vector<int> sizes = music.layerSizes();
+  const MusicModel music = *networkIn<MusicModel>(model);
+
   std::vector<double> channels;
   for (int channel = 0; channel < channelCount; ++channel) {
     if ((music.style.parts >> channel & 1) != 0) channels.push_back(channel + 1);
   }
-  report.set("layers", std::vector<double>(sizes.begin(), sizes.end()));
-  report.set("links", static_cast<double>(music.links()));
+  describeShape(music, report);
   report.set("tempo", music.style.tempo);
   report.set("metre", formatted("{}/{}", music.style.metre.count, music.style.metre.unit));
   report.set("channels", channels);

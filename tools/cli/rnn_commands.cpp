@@ -28,10 +28,9 @@ void trainOnSequences(const Options& options) {
 
 void describeRnn(const Record& model, Report& report) {
   const Rnn network(networkOf(model, Rnn::kindName));
-  const std::vector<int> sizes = network.layerSizes();
+
   report.set("cell", std::string(nameOf(network.cell)));
-  report.set("layers", std::vector<double>(sizes.begin(), sizes.end()));
-  report.set("links", static_cast<double>(network.links()));
+  describeShape(network, report);
   report.set("inputs", network.inputs.columns());
   report.set("outputs", network.targets.columns());
   if (network.targets.isLabel())

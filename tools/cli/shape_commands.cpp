@@ -115,20 +115,20 @@ void findRules(const Options& options, const RuleOptions& limits) {
 
 Report evaluateRules(const Record& model, const Options& options) {
   if (options.injury.any()) throw Error("{}: rules have no links to damage", options.model);
-  const RuleSet rules(networkOf(model, "rules"));
+  const RuleSet rules(networkOf(model, RuleSet::kindName));
   return reportOf(glia::evaluate(rules, readLike(rules.inputs, rules.targets, options)));
 }
 
 void describeRules(const Record& model, Report& report) {
-  const RuleSet rules(networkOf(model, "rules"));
+  const RuleSet rules(networkOf(model, RuleSet::kindName));
   report.set("rules", linesOf(rules));
   report.set("fidelity", rules.fidelity);
 }
 
 void writePatch(const Options& options) {
   const Record model = readModel(options.model);
-  if (model.text("kind") == "rules") {
-    return writeFile(options.output, patchOf(RuleSet(networkOf(model, "rules"))));
+  if (model.text("kind") == RuleSet::kindName) {
+    return writeFile(options.output, patchOf(RuleSet(networkOf(model, RuleSet::kindName))));
   }
   const Record playing = model.has("options") ? model.record("options") : Record();
   writeFile(options.output, patchOf(*feedForwardOf(model), playing));

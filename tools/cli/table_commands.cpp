@@ -13,14 +13,12 @@
 namespace glia::cli {
 
 bool isFeedForward(const Record& model) {
-  return model.text("kind") == "mlp" || model.text("kind") == "perceptron";
+  return model.text("kind") == Mlp::kindName || model.text("kind") == Perceptron::kindName;
 }
 
 std::unique_ptr<Mlp> feedForwardOf(const Record& model) {
-  if (model.text("kind") == "perceptron") {
-    return std::make_unique<Perceptron>(networkOf(model, "perceptron"));
-  }
-  return std::make_unique<Mlp>(networkOf(model, "mlp"));
+  if (model.text("kind") == Perceptron::kindName) return networkIn<Perceptron>(model);
+  return networkIn<Mlp>(model);
 }
 
 Table readTables(const std::vector<std::string>& paths, TableOptions options, const Mlp* network) {

@@ -147,7 +147,9 @@ void writeRules(const std::string& path, const RuleSet& rules) {
     return writeFile(path, lines);
   }
   Record model;
-  writeFile(path, encodeRecord(model.setText("kind", "rules").setRecord("network", rules.store())));
+  writeFile(
+      path,
+      encodeRecord(model.setText("kind", RuleSet::kindName).setRecord("network", rules.store())));
 }
 
 }  // namespace glia

@@ -149,7 +149,7 @@ void growByTiling(Mlp& network, const Table& table, const GrowthOptions& options
 
 void grow(Mlp& network, const Table& table, const GrowthOptions& options,
           const TrainingSettings& settings, TrainingMonitor& monitor) {
-  if (network.kind() != "mlp") throw Error("a perceptron cannot grow: use [glia.mlp]");
+  if (network.kind() != Mlp::kindName) throw Error("a perceptron cannot grow: use [glia.mlp]");
   const Table shaped = splitFor(network, table);
   const bool tiles = options.method == GrowthMethod::automatic
                          ? areSwitches(shaped, 0, shaped.columns())

@@ -136,7 +136,7 @@ const Mlp& oracleOf(const Network& network) {
   const auto* mlp = dynamic_cast<const Mlp*>(&network);
   if (!mlp) throw Error("rules come from an mlp or a perceptron, not from a {}", network.kind());
   // A perceptron's weights may have been set by hand.
-  if (mlp->fresh && mlp->kind() == "mlp") throw Error("the network has not been trained");
+  if (mlp->fresh && mlp->kind() == Mlp::kindName) throw Error("the network has not been trained");
   return *mlp;
 }
 

@@ -34,6 +34,8 @@ struct Rule {
 using Point = std::span<const float>;
 
 struct RuleSet {
+  static constexpr std::string_view kindName = "rules";
+
   RuleSet() = default;
   explicit RuleSet(const Record& record);
   Record store() const;
