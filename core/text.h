@@ -1,4 +1,4 @@
-// Formatting, never by the locale. Use this instead of fmt::format: fmt is compiled once, behind
+// Text, never by the locale. Use formatted() instead of fmt::format: fmt is compiled once, behind
 // it, so that nothing links fmt's shared library and other files stay quick to build.
 #pragma once
 
@@ -7,6 +7,9 @@
 #include <string>
 
 namespace glia {
+
+// Of ASCII letters only.
+std::string lowerCase(std::string_view text);
 
 std::string formattedFrom(fmt::string_view text, fmt::format_args values);
 

@@ -8,25 +8,17 @@
 namespace glia {
 namespace {
 
-std::string lowered(std::string_view name) {
-  std::string lower(name);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return lower;
-}
-
 // The exact spelling comes first, for tables with both an x and an X.
 class Index {
  public:
   explicit Index(const std::vector<std::string>& names) : names_(names) {
     for (int place = 0; place < std::ssize(names); ++place) add(names[place], place);
-    for (int place = 0; place < std::ssize(names); ++place) add(lowered(names[place]), place);
+    for (int place = 0; place < std::ssize(names); ++place) add(lowerCase(names[place]), place);
   }
 
   int find(std::string_view name) const {
     const int exact = keys_.find(name);
-    const int key = exact >= 0 ? exact : keys_.find(lowered(name));
+    const int key = exact >= 0 ? exact : keys_.find(lowerCase(name));
     return key >= 0 ? places_[key] : -1;
   }
 

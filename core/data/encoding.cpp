@@ -73,6 +73,11 @@ std::vector<Column> columnsOf(const Encoding& first, const Encoding& second) {
   return columns;
 }
 
+std::string Encoding::nameOf(int column, char letter) const {
+  return fields_[column].name.empty() ? formatted("{}{}", letter, column + 1)
+                                      : fields_[column].name;
+}
+
 std::vector<int> Encoding::originsIn(const Encoding& earlier) const {
   std::vector<int> origins(units_, -1);
   for (int column = 0; column < std::min(columns(), earlier.columns()); ++column) {
@@ -143,13 +148,8 @@ std::string Encoding::misfit(int column, Value value) const {
 void Encoding::decode(const float* units, std::span<Value> values, bool hold) const {
   for (int column = 0; column < columns(); ++column) {
     const Field& field = fields_[column];
-    const float* own = units + field.unit;
-    if (field.categorical()) {
-      const auto strongest = std::max_element(own, own + field.units()) - own;
-      values[column] = valueOf(field.categories[static_cast<int>(strongest)]);
-    } else {
-      values[column] = unscale(column, *own, hold);
-    }
+    values[column] = field.categorical() ? valueOf(field.categories[field.strongest(units)])
+                                         : unscale(column, units[field.unit], hold);
   }
 }
 

@@ -6,6 +6,7 @@
 // next input needs only one. Encoding and decoding single rows allocate nothing.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,6 +21,9 @@ constexpr size_t maxEncodedValues = size_t{1} << 29;
 
 class Encoding {
  public:
+  // No sum of such units overflows, whatever is played in.
+  static constexpr float largestUnit = 1e12F;
+
   struct Field {
     std::string name;
     int unit = 0;           // its first
@@ -33,6 +37,10 @@ class Encoding {
 
     bool categorical() const { return categories.size() > 0; }
     int units() const { return categorical() ? categories.size() : 1; }
+    // The number of the category with the strongest unit, given the units of every column.
+    int strongest(const float* all) const {
+      return std::max_element(all + unit, all + unit + units()) - (all + unit);
+    }
   };
 
   struct Options {
@@ -55,6 +63,8 @@ class Encoding {
   int columns() const { return static_cast<int>(fields_.size()); }
   int units() const { return units_; }
   const std::vector<Field>& fields() const { return fields_; }
+  // Its own, or else the letter and its number from 1.
+  std::string nameOf(int column, char letter) const;
   // No column is categorical, so that there is a unit for each.
   bool numeric() const { return numeric_; }
   // One categorical column: the units are the classes of a classifier.
@@ -82,8 +92,6 @@ class Encoding {
 
  private:
   static constexpr float unbounded = 3e38F;
-  // No sum of such units overflows, whatever is played in.
-  static constexpr float largestUnit = 1e12F;
 
   template <typename Values>
   int encodeFrom(const Values& values, int first, float* units) const;

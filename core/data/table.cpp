@@ -132,7 +132,7 @@ void Table::check(std::span<const Value> values) const {
 void Table::adoptKinds(std::span<const Value> values) {
   const int count = static_cast<int>(values.size());
   if (!columns_) *this = count > 1 ? Table(count - 1, 1) : Table(count, 0);
-  if (std::none_of(values.begin(), values.end(), [](Value v) { return v.isWord(); })) return;
+  if (!holdsWords(values)) return;
   std::vector<Column> kinds = *columns_;
   for (int index = 0; index < count; ++index) kinds[index].categorical |= values[index].isWord();
   setColumns(std::move(kinds));

@@ -1,10 +1,15 @@
 // Numbers and words, to text and back.
 #include "core/data/value.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 namespace glia {
+
+bool holdsWords(std::span<const Value> values) {
+  return std::ranges::any_of(values, &Value::isWord);
+}
 
 Spelling::Spelling(Value value) : text_(value.word) {
   if (value.isWord()) return;

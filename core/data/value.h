@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,8 @@ struct Value {
   float number = 0;
   std::string_view word;  // not owned
 };
+
+bool holdsWords(std::span<const Value> values);
 
 // A value as text, without allocation: the word, or the fewest digits that restore the number.
 class Spelling {

@@ -120,11 +120,7 @@ std::vector<std::string> filesBelow(const std::string& folder) {
 }
 
 std::string extensionOf(std::string_view path) {
-  std::string extension = toText(toPath(path).extension());
-  for (char& letter : extension) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return extension;
+  return lowerCase(toText(toPath(path).extension()));
 }
 
 }  // namespace glia

@@ -44,7 +44,6 @@ class Backpropagation : public Learner {
 
   float meanLoss(std::span<const int> rows);
   const std::vector<int>& trainingRows() const { return training_; }
-  const std::vector<int>& validationRows() const { return validation_; }
 
  private:
   void load(std::span<const int> rows);

@@ -235,7 +235,7 @@ float ContrastiveLearner::countSamples(int first) {
     addState(-1.0F / chains);
     for (int unit = 0; unit < machine_.visible(); ++unit) {
       const float against = sampler_.state().nets()[unit] * (1 - 2 * sampler_.pattern()[unit]);
-      surprise += std::max(against, 0.0F) + std::log(1 + std::exp(-std::abs(against)));
+      surprise += softplus(against);
     }
   }
   return static_cast<float>(surprise / chains);

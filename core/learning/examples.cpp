@@ -156,9 +156,8 @@ Table predict(const Mlp& network, const Table& table) {
     throw Error("the table has {} columns, but the network has {} inputs", asked.columns(), inputs);
   }
   std::vector<Column> columns = columnsOf(network.targets);
-  for (size_t at = 0; at < columns.size(); ++at) {
-    if (columns[at].name.empty()) columns[at].name = formatted("y{}", at + 1);
-  }
+  for (int at = 0; at < std::ssize(columns); ++at)
+    columns[at].name = network.targets.nameOf(at, 'y');
   Table answers(std::move(columns), network.targets.columns());
   answerRows(network, asked, [&](const Row&, std::span<const Value> row) { answers.add(row); });
   return answers;

@@ -7,7 +7,6 @@
 namespace glia {
 namespace {
 
-constexpr int handful = 32;
 // A step through more links than this tells of its units only.
 constexpr size_t mostLinksExplained = 4096;
 
@@ -101,12 +100,13 @@ MlpRecipe recipeFor(const Mlp& network, int rows, const TrainingSettings& settin
 
   // Against learning by heart, unless the user has taken that in hand. A handful of examples is
   // there to be met exactly.
-  const bool guarded = rows > handful && !settings.decay && !settings.dropout;
+  const bool guarded = rows > handfulOfExamples && !settings.decay && !settings.dropout;
   const bool adam = recipe.optimizer.kind == OptimizerKind::adam;
   recipe.optimizer.decay = settings.decay.value_or(!guarded || !adam ? 0 : classes ? 0.05F : 0.02F);
   recipe.jitterLoss = guarded && classes ? 0.01F : 0;
   recipe.dropout = settings.dropout.value_or(0);
-  const bool watched = rows > handful && (recipe.plan.patience > 0 || (!classes && rows >= 500));
+  const bool watched =
+      rows > handfulOfExamples && (recipe.plan.patience > 0 || (!classes && rows >= 500));
   recipe.validation = settings.validation.value_or(watched ? 0.1F : 0);
   recipe.seed = settings.seed.value_or(1);
   return recipe;

@@ -5,6 +5,9 @@
 
 namespace glia {
 
+// So few examples are there to be met exactly, and none can be held back.
+constexpr int handfulOfExamples = 32;
+
 // The defaults for this network and this many examples, under what the user has set. They depend
 // on sizes alone and never on the clock, so that a seed always gives the same network.
 MlpRecipe recipeFor(const Mlp& network, int rows, const TrainingSettings& settings);

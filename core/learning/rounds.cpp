@@ -2,17 +2,12 @@
 #include "core/learning/rounds.h"
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
 
 #include "core/learning/mlp_training.h"
 
 namespace glia {
 namespace {
-
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 bool haveSameUnits(const Encoding& now, const Encoding& before) {
   std::vector<int> same(before.units());
@@ -101,8 +96,7 @@ Rounds::Rounds(Mlp& network, const TrainingSettings& settings, TrainingMonitor& 
     : network_(network),
       settings_(settings),
       monitor_(monitor),
-      random_(settings.seed.value_or(1)),
-      start_(now()) {}
+      random_(settings.seed.value_or(1)) {}
 
 TrainingSettings Rounds::settingsOfEach() const {
   TrainingSettings each = settings_;
@@ -137,7 +131,7 @@ void Rounds::finish(float loss) { monitor_.report({monitor_.cancelled() ? share_
 
 bool Rounds::cancelled() {
   return monitor_.cancelled() ||
-         (settings_.seconds && now() - start_ > *settings_.seconds * allowed_);
+         (settings_.seconds && stopwatch_.seconds() > *settings_.seconds * allowed_);
 }
 
 void Rounds::warn(const std::string& line) {

@@ -3,12 +3,11 @@
 #pragma once
 
 #include "core/learning/examples.h"
+#include "core/learning/mlp_training.h"
 #include "core/learning/monitor.h"
+#include "core/stopwatch.h"
 
 namespace glia {
-
-// So few examples are there to be met exactly, and none can be held back.
-constexpr int handfulOfExamples = 32;
 
 // As fitToTable(), but a trained network keeps its scaling, and so its answers, unless the table
 // brings other columns or categories.
@@ -69,7 +68,7 @@ class Rounds : public TrainingMonitor {
   TrainingSettings settings_;
   TrainingMonitor& monitor_;
   Random random_;
-  double start_;  // seconds
+  Stopwatch stopwatch_;
   float allowed_ = 1;
   float share_ = 0;
   bool warned_ = false;

@@ -45,8 +45,7 @@ void Sequences::encode(const Table& table, const Encoding& encoding, int first) 
     encoding.encode(table.row(row), first, units.data());
     float* code = &codes_[row * columns_ + first];
     for (const Encoding::Field& field : encoding.fields()) {
-      const float* own = &units[field.unit];
-      *code++ = field.categorical() ? std::max_element(own, own + field.units()) - own : *own;
+      *code++ = field.categorical() ? field.strongest(units.data()) : units[field.unit];
     }
   }
 }

@@ -3,18 +3,17 @@
 #include "core/learning/training_loop.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <limits>
 
 #include "core/denormals.h"
+#include "core/stopwatch.h"
 #include "core/text.h"
 
 namespace glia {
 namespace {
 
 using End = TrainingResult::End;
-using Clock = std::chrono::steady_clock;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 // A tiny network's update takes no longer than a checkpoint or a look at the clock, so both are
@@ -75,9 +74,7 @@ struct Mean {
 class Run {
  public:
   Run(Learner& learner, const TrainingPlan& plan, TrainingMonitor& monitor)
-      : learner_(learner), plan_(plan), monitor_(monitor) {
-    if (plan.seconds) start_ = Clock::now();
-  }
+      : learner_(learner), plan_(plan), monitor_(monitor) {}
 
   TrainingResult train() {
     Checkpoint best;
@@ -184,7 +181,7 @@ class Run {
     if (plan_.pace > 0) monitor_.pause(plan_.pace);
     if (monitor_.cancelled()) return End::cancelled;
     if (!plan_.seconds) return {};
-    seconds_ = std::chrono::duration<double>(Clock::now() - start_).count();
+    seconds_ = stopwatch_.seconds();
     timeShare_ = (seconds_ - try_.startSeconds) / (*plan_.seconds - try_.startSeconds);
     return timeShare_ < 1 ? std::nullopt : std::optional(End::limit);
   }
@@ -235,7 +232,7 @@ class Run {
   Weights weights_;
   Try try_;
   TrainingResult result_;
-  Clock::time_point start_;
+  Stopwatch stopwatch_;
   double seconds_ = 0, timeShare_ = 0;
   int pollEvery_ = 1, untilPoll_ = 1;
   Mean recent_;  // since the last report

@@ -1,5 +1,5 @@
 // The one training loop: limits, the rate's schedule, validation, restarts and divergence.
-// It reads the clock only if `seconds` is given, so the same seed and epochs give the same bits.
+// It heeds the clock only if `seconds` is given, so the same seed and epochs give the same bits.
 #pragma once
 
 #include <optional>

@@ -2,9 +2,11 @@
 // and a seed has to mean the same on every platform. Any thread; nothing here allocates.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <span>
 #include <utility>
 
 namespace glia {
@@ -32,6 +34,16 @@ class Random {
   float normal() {
     const float radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi_v<float> * uniform());
+  }
+
+  // An index, by these probabilities. What rounding leaves over goes to the likeliest.
+  int choose(std::span<const float> probabilities) {
+    float left = uniform();
+    for (int index = 0; index < std::ssize(probabilities); ++index) {
+      left -= probabilities[index];
+      if (left < 0 && probabilities[index] > 1e-12F) return index;
+    }
+    return std::max_element(probabilities.begin(), probabilities.end()) - probabilities.begin();
   }
 
   void shuffle(auto& items) {

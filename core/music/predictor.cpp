@@ -28,16 +28,6 @@ struct RecallShare {
   static constexpr float least = 0.002F;
 };
 
-int sample(const Distribution& probabilities, int classes, Random& random) {
-  float left = random.uniform();
-  for (int index = 0; index < classes; ++index) {
-    left -= probabilities[index];
-    if (left < 0 && probabilities[index] > 1e-12F) return index;
-  }
-  return std::max_element(probabilities.begin(), probabilities.begin() + classes) -
-         probabilities.begin();
-}
-
 double& costOf(Field field, Surprise& surprise) {
   switch (field) {
     case Field::part:
@@ -302,7 +292,7 @@ DrawnNote Predictor::draw(const Steering& steering, Random& random) {
       continue;
     }
     state.predict(field, next, shaping);
-    next.set(field, sample(state.shaped, classesOf(field), random));
+    next.set(field, random.choose(std::span(state.shaped).first(classesOf(field))));
     state.settle(field, next[field], state.sharesAfterDrawn);
     if (field != Field::time) continue;
     next.onset = onsetAfter(shaping.from, next[field]);

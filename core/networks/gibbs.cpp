@@ -86,9 +86,7 @@ bool Sampler::canList(const Boltzmann& machine) const {
 double Sampler::logWeight(const Boltzmann& machine, float temperature) const {
   double sum = -state_.energy() / temperature;
   if (!machine.restricted()) return sum;
-  for (const float net : state_.nets().subspan(visible_)) {
-    sum += std::max(net, 0.0F) / temperature + std::log(1 + std::exp(-std::abs(net) / temperature));
-  }
+  for (const float net : state_.nets().subspan(visible_)) sum += softplus(net / temperature);
   return sum;
 }
 
@@ -128,16 +126,7 @@ void Sampler::sample(const Boltzmann& machine, float temperature, const Annealin
     anneal(machine, temperature, annealing, random);
     return;
   }
-  const auto probabilities = list(machine, temperature);
-  // Rounding may leave a little over at the end, which goes to the likeliest state.
-  auto chosen = std::max_element(probabilities.begin(), probabilities.end());
-  float left = random.uniform();
-  for (auto candidate = probabilities.begin(); left >= 0 && candidate != probabilities.end();
-       ++candidate) {
-    left -= *candidate;
-    if (left < 0) chosen = candidate;
-  }
-  writeListed(machine, chosen - probabilities.begin(), state_.values());
+  writeListed(machine, random.choose(list(machine, temperature)), state_.values());
   state_.refresh(machine.weights(), machine.bias()[0]);
   update(machine, std::span(free_).subspan(listedUnits(machine).size()), temperature, random);
 }

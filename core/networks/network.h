@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/data/record.h"
+#include "core/error.h"
 #include "core/math/random.h"
 
 namespace glia {
@@ -27,6 +28,8 @@ struct Injury {
     return noise > 0 ? weight + noise * scale * random.normal() : weight;
   }
 };
+
+inline Error noNetwork() { return Error("there is no network yet: train or read one first"); }
 
 class Network {
  public:

@@ -33,7 +33,7 @@ void RnnPlayer::reset() {
 }
 
 const Rnn& RnnPlayer::network() const {
-  if (!network_) throw Error("there is no network yet: train or read one first");
+  if (!network_) throw noNetwork();
   return *network_;
 }
 

@@ -9,9 +9,6 @@
 namespace glia {
 namespace {
 
-constexpr float largestUnit = 1e12F;    // no sum of these overflows
-constexpr float largestSample = 1e30F;  // leaves room for resampling
-
 int widthOf(const SignalModel& model) {
   int width = 0;
   for (const Dense& layer : model.front) width = std::max(width, layer.outputs());
@@ -121,8 +118,8 @@ void SignalRunner::encode(View input) {
   for (const Encoding::Field& field : model_.inputs->fields()) {
     const Rescaling scaling = {.before = -field.centre,
                                .factor = field.spread > 0 ? 1 / field.spread : 0,
-                               .low = -largestUnit,
-                               .high = largestUnit};
+                               .low = -Encoding::largestUnit,
+                               .high = Encoding::largestUnit};
     fault_ |= !kernels().rescale(scaling, input.rowRange(field.unit, field.units()));
   }
 }

@@ -11,7 +11,8 @@ namespace glia {
 constexpr float lowestSampleRate = 100;
 constexpr float highestSampleRate = 768'000;
 
-constexpr int maxSignalUnits = 4096;  // in a layer, and as channels
+constexpr float largestSample = 1e30F;  // leaves room for resampling
+constexpr int maxSignalUnits = 4096;    // in a layer, and as channels
 
 // Throws an Error unless the rate is 0, which states none, or between those two.
 void checkSampleRate(double rate);

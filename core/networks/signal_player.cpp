@@ -9,7 +9,6 @@ namespace glia {
 namespace {
 
 constexpr int maxSamples = SignalRunner::maxSamples;
-constexpr float largestResampled = 1e30F;
 
 inline void copyChannels(ConstView from, View to) {
   const int shared = std::min(from.rows, to.rows);
@@ -65,7 +64,7 @@ ConstView SignalVoice::process(ConstView input, const SignalControls& controls) 
   }
   const View channels = hostInput_.view().columnRange(0, input.columns);
   copyChannels(input, channels);
-  fault_ |= !kernels().rescale({.low = -largestResampled, .high = largestResampled}, channels);
+  fault_ |= !kernels().rescale({.low = -largestSample, .high = largestSample}, channels);
   toModel_.write(channels);
   while (const int count = std::min(toModel_.available(), maxSamples)) {
     toModel_.read(runner.input(count));

@@ -50,6 +50,9 @@ class UnitState {
   double energy_ = 0;
 };
 
+// log(1 + exp(x)), without overflow.
+inline float softplus(float x) { return std::max(x, 0.0F) + std::log(1 + std::exp(-std::abs(x))); }
+
 // Noise such that net > temperature × noise has the probability 1 / (1 + exp(-net / temperature)).
 float logisticNoise(Random& random);
 

@@ -35,19 +35,15 @@ ProgressBar::~ProgressBar() {
 
 bool ProgressBar::cancelled() { return interrupted != 0; }
 
-bool ProgressBar::due() {
-  return onTerminal_ &&
-         std::chrono::steady_clock::now() - lastDrawn_ > std::chrono::milliseconds(100);
-}
+bool ProgressBar::due() { return onTerminal_ && sinceDrawn_.seconds() > 0.1; }
 
 void ProgressBar::report(const Progress& progress) {
   if (!onTerminal_) return;
-  lastDrawn_ = std::chrono::steady_clock::now();
+  sinceDrawn_ = {};
   const float share = std::clamp(progress.share, 0.0F, 1.0F);
-  std::string line =
-      formatted("\r[{:<{}}] {:3.0f}% {:4.0f} s  loss {:.4f}",
-                std::string(static_cast<size_t>(share * barWidth), '#'), barWidth, 100 * share,
-                std::chrono::duration<double>(lastDrawn_ - start_).count(), progress.loss);
+  std::string line = formatted("\r[{:<{}}] {:3.0f}% {:4.0f} s  loss {:.4f}",
+                               std::string(static_cast<size_t>(share * barWidth), '#'), barWidth,
+                               100 * share, sinceStart_.seconds(), progress.loss);
   if (progress.validationLoss) line += formatted("  validation {:.4f}", *progress.validationLoss);
   std::fprintf(stderr, "%s\033[K", line.c_str());
   drawn_ = true;

@@ -2,9 +2,8 @@
 // training and keeps the best weights so far.
 #pragma once
 
-#include <chrono>
-
 #include "core/learning/monitor.h"
+#include "core/stopwatch.h"
 
 namespace glia::cli {
 
@@ -23,8 +22,7 @@ class ProgressBar : public TrainingMonitor {
 
   bool onTerminal_;
   bool drawn_ = false;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::chrono::steady_clock::time_point lastDrawn_ = start_;
+  Stopwatch sinceStart_, sinceDrawn_;
 };
 
 }  // namespace glia::cli

@@ -120,7 +120,7 @@ class NetworkPatch {
       for (int at = 0; at < field.units(); ++at) {
         if (!isUsed(field.unit + at)) continue;
         const int encoder = canvas_.subpatch({x, top_}, "input", encoderOf(field, column, at));
-        std::string name = field.name.empty() ? formatted("x{}", column + 1) : field.name;
+        std::string name = network_.inputs.nameOf(column, 'x');
         if (field.categorical()) name += " is " + field.categories[at];
         height = std::max(height, canvas_.comment({x + 10, top_ + 26}, name, inputWidth - 1));
         canvas_.connect(order, 1, encoder);

@@ -114,7 +114,7 @@ std::string patchOf(const RuleSet& rules) {
   Canvas canvas;
   std::string names = "The first rule that holds gives the answer. The inlet takes a list:";
   for (int column = 0; column < rules.inputs.columns(); ++column)
-    names += " " + rules.nameOf(column);
+    names += " " + rules.inputs.nameOf(column, 'x');
   int top = margin + canvas.comment({margin, margin}, names, commentWidth + 20) + margin;
   int passed = canvas.chain({canvas.object({rulesLeft, top}, "inlet"),
                              canvas.object({rulesLeft, top + boxStep}, "list")});

@@ -20,7 +20,7 @@ void addValue(Words& words, Value value) {
 
 void addTest(Words& words, const RuleSet& set, const Test& test) {
   const Encoding::Field& field = set.inputs.fields()[test.column];
-  words.emplace_back(set.nameOf(test.column));
+  words.emplace_back(set.inputs.nameOf(test.column, 'x'));
   if (!field.categorical()) {
     words.emplace_back(test.negated ? "<=" : ">");
     return addValue(words, test.value);
@@ -140,11 +140,6 @@ int RuleSet::ruleFor(Point point) const {
   int number = 0;
   while (!holds(rules[number], point)) ++number;
   return number;
-}
-
-std::string RuleSet::nameOf(int column) const {
-  const std::string& name = inputs.fields()[column].name;
-  return name.empty() ? formatted("x{}", column + 1) : name;
 }
 
 Event RuleSet::describe(const Rule& rule) const {

@@ -52,7 +52,6 @@ struct RuleSet {
   // The number of the first rule that holds.
   int ruleFor(Point point) const;
 
-  std::string nameOf(int column) const;
   // `if exactly 2 of ( a is x | b > 3 ) and c is y then z`, or `otherwise z`; tagged `rule`.
   Event describe(const Rule& rule) const;
   // The same as one line.
