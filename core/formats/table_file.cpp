@@ -89,8 +89,7 @@ Decoded readFolder(const std::string& folder, TableOptions options) {
         throw Error("{}: {} columns, not {}", file, one.table.columns(), all.table.columns());
       }
       all.table.append(one.table);
-      options.like = all.table.allColumns();
-      options.likeInputs = all.table.inputs();
+      options.arrangeLike(all.table);
       for (const auto& problem : one.problems) all.leaveOut(problem);
     } catch (const Error& error) {
       all.leaveOut(error.what());

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/data/column_choice.h"
+#include "core/data/encoding.h"
 #include "core/names.h"
 
 namespace glia {
@@ -28,6 +29,15 @@ struct TableOptions {
   // Images are brought to this size, or with 0 to that of the first.
   int imageWidth = 0;
   int imageHeight = 0;
+
+  void arrangeLike(const Table& table) {
+    like = table.allColumns();
+    likeInputs = table.inputs();
+  }
+  void arrangeLike(const Encoding& inputs, const Encoding& targets = {}) {
+    like = columnsOf(inputs, targets);
+    likeInputs = inputs.columns();
+  }
 };
 
 struct TableReading {

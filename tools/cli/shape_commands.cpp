@@ -73,8 +73,7 @@ std::vector<std::string> linesOf(const RuleSet& rules) {
 
 Table readLike(const Encoding& inputs, const Encoding& targets, const Options& options) {
   TableOptions reading = options.table;
-  reading.like = columnsOf(inputs, targets);
-  reading.likeInputs = inputs.columns();
+  reading.arrangeLike(inputs, targets);
   return readTables(options.data, reading);
 }
 

@@ -22,10 +22,7 @@ std::unique_ptr<Mlp> feedForwardOf(const Record& model) {
 }
 
 Table readTables(const std::vector<std::string>& paths, TableOptions options, const Mlp* network) {
-  if (network) {
-    options.like = columnsOf(network->inputs, network->targets);
-    options.likeInputs = network->inputs.columns();
-  }
+  if (network) options.arrangeLike(network->inputs, network->targets);
   Table all;
   for (const auto& path : paths) {
     const TableReading reading = readTable(path, options);
@@ -35,8 +32,7 @@ Table readTables(const std::vector<std::string>& paths, TableOptions options, co
     } catch (const Error& error) {
       throw Error("{}: {}", path, error.what());
     }
-    options.like = all.allColumns();
-    options.likeInputs = all.inputs();
+    options.arrangeLike(all);
   }
   return all;
 }
@@ -55,8 +51,7 @@ Mlp newMlp(const Table& table, const Options& options) {
 void trainOnTable(const Options& options) {
   const Table table = readTables(options.data, options.table);
   TableOptions same = options.table;
-  same.like = table.allColumns();
-  same.likeInputs = table.inputs();
+  same.arrangeLike(table);
   const Table validation = readTables(options.validation, same);
 
   Mlp network = newMlp(table, options);
@@ -86,8 +81,7 @@ Report reportOf(const Score& score) {
 void predict(const Options& options) {
   const auto network = feedForwardOf(readModel(options.model));
   TableOptions reading = options.table;
-  reading.like = columnsOf(network->inputs);
-  reading.likeInputs = network->inputs.columns();
+  reading.arrangeLike(network->inputs);
   const TableReading asked = readTable(options.data.front(), reading);
   // Every later answer would stand beside the wrong row.
   if (asked.leftOut > 0) throw Error("{}", asked.problems[0]);
