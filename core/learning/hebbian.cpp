@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/math/kernels.h"
+#include "core/networks/recall.h"
 
 namespace glia {
 namespace {

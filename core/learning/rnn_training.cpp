@@ -7,6 +7,7 @@
 #include "core/learning/loss.h"
 #include "core/learning/optimizer.h"
 #include "core/learning/sequences.h"
+#include "core/networks/unrolled.h"
 
 namespace glia {
 namespace {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/learning/mlp_training.h"
+#include "core/learning/scoring.h"
 
 namespace glia {
 namespace {

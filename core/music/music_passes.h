@@ -4,6 +4,7 @@
 #include "core/learning/optimizer.h"
 #include "core/music/music_model.h"
 #include "core/music/note_batch.h"
+#include "core/networks/unrolled.h"
 
 namespace glia {
 

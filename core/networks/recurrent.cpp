@@ -1,30 +1,33 @@
-// The recurrent layer: a step forward for each cell, and backpropagation through time.
+// The recurrent layer: its weights, and a step forward for each cell.
 #include "core/networks/recurrent.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "core/error.h"
+#include "core/networks/recurrent_step.h"
 
 namespace glia {
 namespace {
 
-Matrix sumsFor(const Recurrent& layer, int rows) {
-  return {rows, layer.fromInput.outputs() + rowAlignment};
+CellStep stepOf(const Recurrent& layer, RecurrentState& state) {
+  const int streams = state.output.rows();
+  return {.fromInput = sumsIn(state.inputSums, layer, 0, streams),
+          .fromState = sumsIn(state.stateSums, layer, 0, streams),
+          .gates = state.gates,
+          .before = hasMemory(layer.cell) ? state.memory : state.output,
+          .output = state.output,
+          .memory = state.memory};
 }
 
-View sumsIn(Matrix& sums, const Recurrent& layer, int first, int rows) {
-  return sums.rowRange(first, rows).columnRange(0, layer.fromInput.outputs());
+void advanceState(const Recurrent& layer, const CellStep& step, Matrix& amplified, float gain) {
+  const ConstView feedback = layer.cell == Cell::jordan ? step.memory : step.output;
+  if (gain == 1) return finishStep(layer, step, feedback);
+  amplified.clear();
+  kernels().addScaled(feedback, gain, amplified);
+  finishStep(layer, step, amplified);
 }
 
-Matrix gatesFor(const Recurrent& layer, int rows) {
-  return {rows, gatesOf(layer.cell) > 1 ? 4 * padded(layer.units()) : 0};
-}
+}  // namespace
 
-bool hasMemory(Cell cell) { return cell == Cell::lstm || cell == Cell::jordan; }
-
-// Finishes a step whose `fromInput` holds Wx + b. `feedback` is what U multiplies.
-void advance(const Recurrent& layer, const CellStep& step, ConstView feedback) {
+void finishStep(const Recurrent& layer, const CellStep& step, ConstView feedback) {
   const Kernels& run = kernels();
   if (gatesOf(layer.cell) > 1) {
     layer.fromState.forward(feedback, step.fromState);
@@ -41,26 +44,6 @@ void advance(const Recurrent& layer, const CellStep& step, ConstView feedback) {
   run.addScaled(step.memory, Recurrent::contextDecay - 1, step.memory);
   run.addScaled(step.output, 1, step.memory);
 }
-
-CellStep stepOf(const Recurrent& layer, RecurrentState& state) {
-  const int streams = state.output.rows();
-  return {.fromInput = sumsIn(state.inputSums, layer, 0, streams),
-          .fromState = sumsIn(state.stateSums, layer, 0, streams),
-          .gates = state.gates,
-          .before = hasMemory(layer.cell) ? state.memory : state.output,
-          .output = state.output,
-          .memory = state.memory};
-}
-
-void advanceState(const Recurrent& layer, const CellStep& step, Matrix& amplified, float gain) {
-  const ConstView feedback = layer.cell == Cell::jordan ? step.memory : step.output;
-  if (gain == 1) return advance(layer, step, feedback);
-  amplified.clear();
-  kernels().addScaled(feedback, gain, amplified);
-  advance(layer, step, amplified);
-}
-
-}  // namespace
 
 Recurrent::Recurrent(Cell kind, int inputs, int units, int jordanOutputs) : cell(kind) {
   checkLayerSize(inputs, units);
@@ -156,128 +139,5 @@ void RecurrentState::reset() {
 
 RecurrentGradient::RecurrentGradient(const Recurrent& layer)
     : fromInput(layer.fromInput), fromState(layer.fromState), toOutput(layer.toOutput) {}
-
-Unrolled::Unrolled(const Recurrent& layer, int streams, int maxSteps)
-    : streams_(streams),
-      starts_(static_cast<size_t>(streams) * maxSteps),
-      inputSums_(sumsFor(layer, streams * maxSteps)),
-      stateSums_(inputSums_),
-      gates_(gatesFor(layer, streams * maxSteps)),
-      outputs_(streams * maxSteps, layer.outputs()),
-      outputsBefore_(outputs_),
-      memoriesBefore_(outputs_),
-      output_(streams, layer.outputs()),
-      memory_(output_),
-      outputGradient_(output_),
-      memoryGradient_(output_) {}
-
-void Unrolled::reset() {
-  output_.clear();
-  memory_.clear();
-}
-
-CellStep Unrolled::stepAt(const Recurrent& layer, int first) {
-  Matrix& before = hasMemory(layer.cell) ? memoriesBefore_ : outputsBefore_;
-  return {.fromInput = sumsIn(inputSums_, layer, first, streams_),
-          .fromState = sumsIn(stateSums_, layer, first, streams_),
-          .gates = gates_.rowRange(first, streams_),
-          .before = before.rowRange(first, streams_),
-          .output = outputs_.rowRange(first, streams_),
-          .memory = memory_};
-}
-
-void Unrolled::cutAtStarts(int first, View carried) {
-  for (int stream = 0; stream < streams_; ++stream) {
-    if (starts_[first + stream]) fill(carried.rowRange(stream, 1), 0);
-  }
-}
-
-ConstView Unrolled::forward(const Recurrent& layer, ConstView input, const uint8_t* starts) {
-  input_ = input;
-  std::fill(starts_.begin(), starts_.end(), 0);
-  if (starts) std::copy_n(starts, input.rows, starts_.begin());
-  // The inputs do not depend on the state, so the whole window takes one product.
-  layer.fromInput.forward(input, sumsIn(inputSums_, layer, 0, input.rows));
-  ConstView last = output_;
-  for (int first = 0; first < input.rows; first += streams_) {
-    const View outputBefore = outputsBefore_.rowRange(first, streams_);
-    copy(last, outputBefore);
-    cutAtStarts(first, outputBefore);
-    if (hasMemory(layer.cell)) {
-      cutAtStarts(first, memory_);
-      copy(memory_, memoriesBefore_.rowRange(first, streams_));
-    }
-    const CellStep step = stepAt(layer, first);
-    advance(layer, step, layer.cell == Cell::jordan ? step.before : outputBefore);
-    last = step.output;
-  }
-  if (input.rows > 0) copy(last, output_);
-  return outputs_.rowRange(0, input.rows);
-}
-
-// On entry `step.output` is the gradient at this step's outputs. Leaves the deltas in the sums
-// (the state's, for the simple cells), and the gradients one step earlier in the two carried.
-void Unrolled::stepBack(const Recurrent& layer, const CellStep& step,
-                        const RecurrentGradient& gradient) {
-  const Kernels& run = kernels();
-  Product back = {
-      .left = step.fromState, .right = gradient.fromState.transposed, .result = outputGradient_};
-  switch (layer.cell) {
-    case Cell::elman:
-      copy(step.output, step.fromState);
-      run.applySlope(Activation::tanh, step.fromInput, step.fromState);
-      break;
-    case Cell::jordan:
-      run.addScaled(step.memory, 1, step.output);
-      run.addScaled(step.memory, Recurrent::contextDecay - 1, step.memory);
-      run.product(
-          {.left = step.output, .right = gradient.toOutput.transposed, .result = step.fromState});
-      run.applySlope(Activation::tanh, step.fromInput, step.fromState);
-      back.result = step.memory;
-      back.accumulate = true;
-      break;
-    case Cell::gru:
-      run.gruBackward(step);
-      copy(step.output, outputGradient_);
-      back.accumulate = true;
-      break;
-    case Cell::lstm:
-      run.lstmBackward(step);
-      back.left = step.fromInput;
-      break;
-  }
-  run.product(back);
-}
-
-void Unrolled::backward(const Recurrent& layer, View outputGradient, RecurrentGradient& gradient,
-                        View inputGradient) {
-  const int rows = input_.rows;
-  kernels().transpose(layer.fromState.weights, gradient.fromState.transposed);
-  kernels().transpose(layer.toOutput.weights, gradient.toOutput.transposed);
-  outputGradient_.clear();
-  memoryGradient_.clear();
-  for (int first = rows - streams_; first >= 0; first -= streams_) {
-    CellStep step = stepAt(layer, first);
-    step.output = outputGradient.rowRange(first, streams_);
-    step.memory = memoryGradient_;
-    kernels().addScaled(outputGradient_, 1, step.output);
-    stepBack(layer, step, gradient);
-    cutAtStarts(first, outputGradient_);
-    cutAtStarts(first, memoryGradient_);
-  }
-
-  // Every step shares the weights, so each of their gradients is one product over the window.
-  const View inputSums = sumsIn(inputSums_, layer, 0, rows);
-  const View stateSums = sumsIn(stateSums_, layer, 0, rows);
-  const View inputDeltas = gatesOf(layer.cell) > 1 ? inputSums : stateSums;
-  const View stateDeltas = layer.cell == Cell::lstm ? inputSums : stateSums;
-  const Matrix& feedback = layer.cell == Cell::jordan ? memoriesBefore_ : outputsBefore_;
-  layer.fromInput.findGradient(input_, inputDeltas, gradient.fromInput);
-  layer.fromState.findGradient(feedback.rowRange(0, rows), stateDeltas, gradient.fromState);
-  if (layer.cell == Cell::jordan) {
-    layer.toOutput.findGradient(inputSums, outputGradient.rowRange(0, rows), gradient.toOutput);
-  }
-  if (inputGradient.data) layer.fromInput.backward(inputDeltas, inputGradient, gradient.fromInput);
-}
 
 }  // namespace glia

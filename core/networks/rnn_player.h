@@ -2,7 +2,7 @@
 // weights. One thread; only play() allocates, and only for a new shape.
 #pragma once
 
-#include "core/networks/rnn.h"
+#include "core/networks/rnn_state.h"
 
 namespace glia {
 

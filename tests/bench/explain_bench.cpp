@@ -10,6 +10,7 @@
 #include "core/learning/mlp_training.h"
 #include "core/learning/pruning/pruning.h"
 #include "core/learning/rules/extraction.h"
+#include "core/learning/scoring.h"
 #include "core/text.h"
 #include "tests/support/files.h"
 

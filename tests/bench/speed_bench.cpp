@@ -11,6 +11,8 @@
 #include "core/formats/table_file.h"
 #include "core/learning/backpropagation.h"
 #include "core/learning/rnn_training.h"
+#include "core/learning/scoring.h"
+#include "core/networks/rnn_state.h"
 #include "core/networks/signal_player.h"
 #include "tests/support/audio.h"
 #include "tests/support/matrices.h"

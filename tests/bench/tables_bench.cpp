@@ -8,6 +8,7 @@
 #include "core/formats/file.h"
 #include "core/formats/table_file.h"
 #include "core/learning/mlp_training.h"
+#include "core/learning/scoring.h"
 #include "tests/support/pd_host.h"
 
 namespace glia::test::tables {

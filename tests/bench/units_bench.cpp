@@ -8,6 +8,7 @@
 #include "core/formats/file.h"
 #include "core/formats/midi_folder.h"
 #include "core/learning/contrastive.h"
+#include "core/networks/recall.h"
 #include "core/text.h"
 #include "tests/support/patterns.h"
 #include "tests/support/pd_host.h"

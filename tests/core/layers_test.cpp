@@ -3,6 +3,7 @@
 #include "core/learning/optimizer.h"
 #include "core/learning/training_loop.h"
 #include "core/networks/embedding.h"
+#include "core/networks/unrolled.h"
 #include "tests/support/checks.h"
 #include "tests/support/matrices.h"
 

@@ -2,6 +2,7 @@
 #include "core/data/builtin_sets.h"
 #include "core/formats/table_file.h"
 #include "core/learning/mlp_training.h"
+#include "core/learning/scoring.h"
 #include "core/networks/mlp_blend.h"
 #include "tests/support/checks.h"
 #include "tests/support/tables.h"

@@ -2,6 +2,7 @@
 #include "core/formats/amplifier_file.h"
 #include "core/formats/model_file.h"
 #include "core/learning/rnn_training.h"
+#include "core/networks/rnn_state.h"
 #include "core/networks/signal_player.h"
 #include "tests/support/audio.h"
 #include "tests/support/checks.h"

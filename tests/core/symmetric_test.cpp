@@ -1,6 +1,7 @@
 // Hopfield networks and Boltzmann machines.
 #include "core/formats/model_file.h"
 #include "core/learning/contrastive.h"
+#include "core/networks/recall.h"
 #include "tests/support/checks.h"
 #include "tests/support/matrices.h"
 #include "tests/support/patterns.h"

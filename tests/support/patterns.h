@@ -7,6 +7,7 @@
 
 #include "core/learning/hebbian.h"
 #include "core/networks/gibbs.h"
+#include "core/networks/recall.h"
 
 namespace glia::test {
 

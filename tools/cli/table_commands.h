@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/learning/examples.h"
+#include "core/learning/scoring.h"
 #include "tools/cli/commands.h"
 
 namespace glia::cli {

@@ -6,6 +6,7 @@
 #include "core/formats/model_file.h"
 #include "core/formats/table_file.h"
 #include "core/learning/mlp_training.h"
+#include "core/learning/scoring.h"
 #include "tools/lessons/lesson_models.h"
 
 namespace glia {

@@ -3,6 +3,7 @@
 
 #include "core/learning/examples.h"
 #include "core/learning/rules/rule_set.h"
+#include "core/learning/scoring.h"
 
 namespace glia {
 

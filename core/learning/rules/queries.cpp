@@ -8,6 +8,7 @@
 #include "core/data/column_choice.h"
 #include "core/error.h"
 #include "core/learning/examples.h"
+#include "core/learning/scoring.h"
 
 namespace glia {
 namespace {
