@@ -34,6 +34,11 @@ void settleAtExit() {
   while (workers > 0 && Clock::now() < deadline) std::this_thread::sleep_for(1ms);
 }
 
+struct Report : Chore {
+  explicit Report(std::function<void()> report) : action(std::move(report)) {}
+  std::function<void()> action;
+};
+
 std::string failureOf(auto&& action) {
   try {
     action();
@@ -53,7 +58,9 @@ void JobContext::throwIfCancelled() const {
 
 class JobQueue::Running : public JobContext {
  public:
-  Running(std::string_view jobName, Work work) : name(jobName), work_(std::move(work)) {}
+  Running(std::string_view jobName, Work work) : name(jobName), work_(std::move(work)) {
+    [[maybe_unused]] static const int registered = std::atexit(settleAtExit);
+  }
 
   bool cancelled() const override { return stop.load(std::memory_order_relaxed) || exiting; }
   bool backlogged() const override { return reports.size_approx() > 0; }
@@ -67,33 +74,31 @@ class JobQueue::Running : public JobContext {
 
   void post(std::function<void()> report) override {
     while (reports.size_approx() >= maxBacklog && !cancelled()) pause(1);
-    reports.enqueue(std::move(report));
+    if (!reports.enqueue(std::make_unique<Report>(std::move(report)))) throw std::bad_alloc();
   }
 
-  static void launch(std::shared_ptr<Running> job) {
-    struct Launch : Chore {
-      std::shared_ptr<Running> job;
-      void run() override {
-        const std::string refusal =
-            failureOf([this] { std::thread(&Running::work, job).detach(); });
-        if (!refusal.empty()) job->finish(refusal);
-      }
-    };
-    [[maybe_unused]] static const int registered = std::atexit(settleAtExit);
-    auto* chore = new Launch;
-    chore->job = std::move(job);
+  static void launch(const Prepared& job) {
+    job->launch_->job = job;
     ++workers;
-    handToSteward(chore);
+    handToSteward(job->launch_.release());
   }
 
   const std::string_view name;
   std::atomic<bool> stop = false;
   std::atomic<bool> finished = false;
-  moodycamel::ReaderWriterQueue<std::function<void()>> reports;
+  moodycamel::ReaderWriterQueue<std::unique_ptr<Report>> reports;
   std::string workFailure;    // the worker's until `finished`
   std::string reportFailure;  // the owner's
 
  private:
+  struct Launch : Chore {
+    std::shared_ptr<Running> job;
+    void run() override {
+      const std::string refusal = failureOf([this] { std::thread(&Running::work, job).detach(); });
+      if (!refusal.empty()) job->finish(refusal);
+    }
+  };
+
   void work() {
     const FlushDenormals flush;
     finish(failureOf([this] { std::exchange(work_, nullptr)(*this); }));
@@ -106,6 +111,7 @@ class JobQueue::Running : public JobContext {
   }
 
   Work work_;
+  std::unique_ptr<Launch> launch_ = std::make_unique<Launch>();
 };
 
 JobQueue::~JobQueue() {
@@ -122,6 +128,15 @@ void JobQueue::add(std::string_view name, Start start) {
   if (waiting_.size() == 1) startNext();
 }
 
+JobQueue::Prepared JobQueue::prepare(Work work) {
+  return std::make_shared<Running>("", std::move(work));
+}
+
+void JobQueue::start(Prepared job) {
+  running_ = std::move(job);
+  Running::launch(running_);
+}
+
 void JobQueue::startNext() {
   if (running_ || starting_ || waiting_.empty()) return;
   const Waiting job = std::move(waiting_.front());
@@ -131,8 +146,7 @@ void JobQueue::startNext() {
   const std::string failure = job.start ? failureOf([&] { work = job.start(); }) : "cancelled";
   starting_ = false;
   if (work) {
-    running_ = std::make_shared<Running>(job.name, std::move(work));
-    Running::launch(running_);
+    start(std::make_shared<Running>(job.name, std::move(work)));
   } else {
     end(job.name, failure);
   }
@@ -146,11 +160,11 @@ void JobQueue::end(std::string_view name, const std::string& failure) {
 bool JobQueue::takeReport() {
   const auto job = running_;  // a report may end this job by calling wait()
   const bool finished = job->finished;
-  std::function<void()> report;
+  std::unique_ptr<Report> report;
   if (job->reports.try_dequeue(report)) {
-    if (job->reportFailure.empty()) job->reportFailure = failureOf(report);
+    if (job->reportFailure.empty()) job->reportFailure = failureOf(report->action);
     if (!job->reportFailure.empty()) job->stop = true;
-    discard(std::move(report));
+    handToSteward(report.release());
     return true;
   }
   if (!finished) return false;

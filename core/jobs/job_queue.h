@@ -29,6 +29,8 @@ class JobContext {
 };
 
 class JobQueue {
+  class Running;
+
  public:
   // Runs on a worker, and owns all that it reads. Throws to fail.
   using Work = std::function<void(JobContext&)>;
@@ -37,6 +39,9 @@ class JobQueue {
   using Start = std::function<Work()>;
   // `failure` is empty for a job that succeeded.
   using Ended = std::function<void(std::string_view job, const std::string& failure)>;
+
+  // A job with all that it needs already allocated. It can be started once.
+  using Prepared = std::shared_ptr<Running>;
 
   static constexpr size_t maxJobs = 65'536;
 
@@ -49,7 +54,12 @@ class JobQueue {
   // `name` must be a literal. A job without one is a step that keeps its turn: cancel() spares it.
   // Reports and `ended` may call any of these again.
   void add(std::string_view name, Start start);
-  // Runs a few reports, so that its time is bounded. Returns whether it ran any.
+  // For a job without a name that starts while the sound plays: any thread may prepare it, and
+  // starting it allocates nothing. The queue must not be busy.
+  static Prepared prepare(Work work);
+  void start(Prepared job);
+  // Runs a few reports, so that its time is bounded, and allocates nothing for them. Returns
+  // whether it ran any.
   bool poll();
   void wait();
   void cancel();
@@ -60,7 +70,6 @@ class JobQueue {
   std::string_view running() const;
 
  private:
-  class Running;
   struct Waiting {
     std::string_view name;
     Start start;

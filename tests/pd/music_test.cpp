@@ -300,7 +300,7 @@ BOOST_AUTO_TEST_CASE(a_blend_moves_from_one_model_to_the_other) {
 
 BOOST_AUTO_TEST_CASE(playing_allocates_nothing_in_any_mode) {
   Patch patch;
-  auto& player = patch.add("glia.music -learn 0 -second drums -blend 0.3");
+  auto& player = patch.add("glia.music -second drums -blend 0.3");
   player.send("wait");
   const auto send = [&](const char* selector, std::initializer_list<float> numbers = {}) {
     sendTo(player.name, selector, numbers);
@@ -321,6 +321,7 @@ BOOST_AUTO_TEST_CASE(playing_allocates_nothing_in_any_mode) {
       send("loop", {1});
       send("vary", {0.5});
       advance(6000);
+      send("wait");  // for the fine-tuning that the phrase has started
       send("loop", {0});
       send("stop");
       send("bang");
