@@ -275,10 +275,11 @@ BOOST_AUTO_TEST_CASE(it_learns_the_performer_and_clear_forgets) {
   BOOST_TEST((weights() == shipped));
 }
 
-BOOST_AUTO_TEST_CASE(it_trains_on_notes_that_are_added) {
+BOOST_AUTO_TEST_CASE(it_trains_on_notes_that_were_added_before_the_patch_was_saved) {
   Patch patch;
-  auto& player = patch.add("glia.music -temperature 0.5 -epochs 60");
+  auto& player = patch.add("glia.music -k -temperature 0.5 -epochs 60");
   for (int beat = 0; beat < 64; ++beat) player.send(formatted("add {} 60 0.5 33 5", beat));
+  patch.reopen();
   player.send("train, wait");
   performance(player);
   const auto onsets = onsetsIn(player.results.heard);
