@@ -1,7 +1,10 @@
-add_library(glia_test_support STATIC support/files.cpp $<$<NOT:$<BOOL:${WIN32}>>:support/program.cpp>)
+add_library(glia_test_support STATIC support/files.cpp support/packing.cpp
+                                     $<$<NOT:$<BOOL:${WIN32}>>:support/program.cpp>)
+target_include_directories(glia_test_support SYSTEM PRIVATE ${ZLIB_INCLUDE})
 target_compile_definitions(
   glia_test_support PRIVATE GLIA_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
-                            GLIA_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+                            GLIA_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+                            GLIA_EMULATOR="${CMAKE_CROSSCOMPILING_EMULATOR}")
 target_link_libraries(glia_test_support PUBLIC glia_core)
 
 # Boost.Test as a library where there is one. MinGW has none, and compiles it from its headers.

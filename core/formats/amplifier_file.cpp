@@ -15,6 +15,29 @@ using Numbers = std::span<const float>;
 
 constexpr int maxDepth = 32;
 
+// A first pass, since a tree has no limit of its own. The parser's callback would do, but takes
+// time in the square of the number of objects.
+struct DepthCheck : Json::json_sax_t {
+  bool null() override { return true; }
+  bool boolean(bool) override { return true; }
+  bool number_integer(int64_t) override { return true; }
+  bool number_unsigned(uint64_t) override { return true; }
+  bool number_float(double, const std::string&) override { return true; }
+  bool string(std::string&) override { return true; }
+  bool binary(binary_t&) override { return true; }
+  bool key(std::string&) override { return true; }
+  bool start_object(size_t size) override { return start_array(size); }
+  bool end_object() override { return end_array(); }
+  bool start_array(size_t) override {
+    if (++depth > maxDepth) throw Error("the JSON is nested past the limit of {} deep", maxDepth);
+    return true;
+  }
+  bool end_array() override { return --depth >= 0; }
+  bool parse_error(size_t, const std::string&, const Json::exception&) override { return false; }
+
+  int depth = 0;
+};
+
 const Json& member(const Json& object, std::string_view name) {
   if (!object.contains(name)) throw Error("the model has no '{}'", name);
   return object[name];
@@ -104,7 +127,8 @@ int skipOf(const Json& object, const char* name) {
 }
 
 void checkLayerCount(size_t count) {
-  if (count > maxAmplifierLayers) throw Error("more than {} layers", maxAmplifierLayers);
+  if (count > maxAmplifierLayers)
+    throw Error("more than the limit of {} layers", maxAmplifierLayers);
 }
 
 Activation kerasActivation(const Json& layer) {
@@ -267,10 +291,9 @@ Amplifier decodeAmplifier(std::string_view json) {
     throw Error("not a Glia model, and past the limit of {} MB for JSON", maxAmplifierBytes >> 20);
   }
   try {
-    const Json file = Json::parse(json, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > maxDepth) throw Error("the JSON is nested more than {} deep", maxDepth);
-      return true;
-    });
+    DepthCheck check;
+    Json::sax_parse(json, &check);
+    const Json file = Json::parse(json);
     const auto decode = file.contains("architecture") ? fromNam
                         : file.contains("state_dict") ? fromPyTorch
                         : file.contains("layers")     ? fromKeras

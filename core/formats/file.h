@@ -1,6 +1,7 @@
 // Whole files and folders, by UTF-8 path. Worker threads only. Each Error starts with the path.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,11 @@ namespace glia {
 
 constexpr size_t maxFileBytes = size_t{1} << 30;
 constexpr size_t maxFolderFiles = 1'000'000;
+
+// What a compressed file may unpack to, so that a small one cannot ask for much memory.
+constexpr size_t maxUnpackedBytes(size_t packed) {
+  return std::min(maxFileBytes, (size_t{32} << 20) + 100 * packed);
+}
 
 std::string readFile(const std::string& path, size_t maxBytes = maxFileBytes);
 // Writes under a temporary name and renames, so that any failure leaves an earlier file whole.

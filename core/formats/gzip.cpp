@@ -20,9 +20,11 @@ std::string gunzip(std::string_view bytes) {
 
   // The size that the file states is not trusted: room is made as data really comes.
   std::string plain;
+  const size_t limit = maxUnpackedBytes(bytes.size());
   for (size_t filled = 0;;) {
-    if (filled == maxFileBytes) throw Error("unpacks past the limit of {} MB", maxFileBytes >> 20);
-    if (filled == plain.size()) plain.resize(std::min(2 * (filled + bytes.size()), maxFileBytes));
+    if (filled == limit)
+      throw Error("unpacks past the limit of {} MB for a file of its size", limit >> 20);
+    if (filled == plain.size()) plain.resize(std::min(2 * (filled + bytes.size()), limit));
     stream.next_out = reinterpret_cast<Bytef*>(plain.data() + filled);
     stream.avail_out = static_cast<uInt>(plain.size() - filled);
     const int status = inflate(&stream, Z_NO_FLUSH);

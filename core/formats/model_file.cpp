@@ -106,7 +106,9 @@ struct Decoder {
 
   Record record() {
     const uint32_t fields = count();
-    if (++depth > maxNesting || fields > maxFields) throw Error("the model is malformed");
+    if (++depth > maxNesting || fields > maxFields)
+      throw Error("the model is malformed: past the limits of {} records deep and {} fields",
+                  maxNesting, maxFields);
     Record result;
     for (uint32_t field = 0; field < fields; ++field) {
       const std::string name = text();

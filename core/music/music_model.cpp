@@ -20,7 +20,7 @@ MusicStyle restoreStyle(const Record& record) {
   const double pace = record.number("pace");
   if (tempo < 1 || tempo > 10'000 || pace < 0 || pace > 16) throw Error("its style is damaged");
   return {.tempo = tempo,
-          .metre = {record.integer("count", 1, 1 << 16), record.integer("unit", 1, 1 << 16)},
+          .metre = {record.integer("count", 1, 255), record.integer("unit", 1, 64)},
           .parts = static_cast<uint16_t>(record.integer("parts", 0, 0xffff)),
           .exact = record.integer("exact", 0, 1) == 1,
           .pace = static_cast<float>(pace)};

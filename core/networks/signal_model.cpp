@@ -32,6 +32,11 @@ void SignalModel::checkSize() const {
   if (widest > maxSignalUnits) {
     throw Error("a layer of {} units is past the limit of {} for signals", widest, maxSignalUnits);
   }
+  // The lower the rate, the longer the past that resampling keeps of each channel.
+  if (sampleRate > 0 && static_cast<float>(inputChannels()) > sampleRate) {
+    throw Error("{0} channels are past the limit of {1} for a model at {1} Hz", inputChannels(),
+                sampleRate);
+  }
 }
 
 bool SignalRunner::fits(const SignalModel& model) const {

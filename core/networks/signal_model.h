@@ -28,7 +28,7 @@ struct SignalModel {
   bool scores = false;  // the last net sums of each category are to become probabilities
   float sampleRate = 0;
 
-  // Throws an Error past maxSignalUnits.
+  // Throws an Error past maxSignalUnits, or past an input channel for each hertz of its rate.
   void checkSize() const;
   bool empty() const { return recurrent.empty() && back.empty(); }
   int inputChannels() const { return empty() ? 0 : inputs->units(); }

@@ -28,12 +28,15 @@ void SignalVoice::setRates(float hostRate, float defaultModelRate) {
   if (resamples) {
     format = {whole(hostRate), whole(modelRate), model.inputChannels(), model.outputChannels()};
   }
-  if (std::exchange(format_, format) == format || !resamples) return;
+  if (format == format_) return;
+  format_ = {};  // it plays unresampled if memory runs out here
+  if (!resamples) return;
   const int ratio = format.modelRate / format.hostRate + 1;
   toModel_ = Resampler(format.inputs, format.hostRate, format.modelRate, maxSamples);
   toHost_ = Resampler(format.outputs, format.modelRate, format.hostRate, maxSamples * ratio, 1);
   hostInput_ = Matrix(format.inputs, maxSamples);
   hostOutput_ = Matrix(format.outputs, maxSamples);
+  format_ = format;
 }
 
 bool SignalVoice::takeState(const SignalVoice& other) {

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "core/text.h"
-#include "tests/bench/memory.h"
+#include "tests/support/memory.h"
 #include "tests/support/pd_host.h"
 
 namespace concert {

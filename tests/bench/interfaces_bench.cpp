@@ -5,7 +5,7 @@
 
 #include "core/formats/file.h"
 #include "core/math/random.h"
-#include "tests/bench/memory.h"
+#include "tests/support/memory.h"
 #include "tests/support/pd_host.h"
 #include "tests/support/program.h"
 

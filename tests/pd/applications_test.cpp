@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/formats/midi_folder.h"
-#include "tests/support/checks.h"
+#include "tests/support/pd_checks.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -13,17 +13,6 @@ using namespace glia::test;
 BOOST_AUTO_TEST_SUITE(applications)
 
 namespace {
-
-void checkSound(double milliseconds) {
-  float peak = 0;
-  for (const float sample : render(milliseconds)) peak = std::max(peak, std::abs(sample));
-  BOOST_TEST(peak > 0.02);
-  BOOST_TEST(peak < 0.7);
-}
-
-void checkNoErrors() {
-  for (const std::string& error : takeErrors()) BOOST_ERROR(error);
-}
 
 std::string pronounce(Application& lesson, const std::string& text) {
   const Listener phonemes(lesson.local("phonemes"));
@@ -74,7 +63,7 @@ Pitches melodyAfterLearning(Application& lesson, const std::string& source,
   lesson.send(source, "clear, read ../" + path);
   lesson.send(source, "wait");
   lesson.send("network", "wait");
-  checkSound(20'000);
+  expectSound(20'000);
   Pitches melody;
   for (const Heard& note : notes.heard) {
     if (note.numbers[1] > 0 && note.numbers[2] == 1) melody.push_back(std::lround(note.numbers[0]));
@@ -102,8 +91,8 @@ BOOST_AUTO_TEST_CASE(digits_are_read_at_any_place_and_size) {
     BOOST_TEST(writeDigit(lesson, strokes, 20, 20, 220) == name);
     BOOST_TEST(writeDigit(lesson, strokes, 215, 8, 36) == name);
   }
-  checkSound(1200);
-  checkNoErrors();
+  expectSound(1200);
+  expectNoErrors();
 }
 
 BOOST_AUTO_TEST_CASE(faces_are_known_under_noise_and_half_covered) {
@@ -112,20 +101,20 @@ BOOST_AUTO_TEST_CASE(faces_are_known_under_noise_and_half_covered) {
   for (int cover = 0; cover <= 4; ++cover) {
     BOOST_TEST(shareRecognised(lesson, 20, 0.4, cover) >= 0.85, "cover " << cover);
   }
-  checkSound(400);
-  checkNoErrors();
+  expectSound(400);
+  expectNoErrors();
 }
 
 BOOST_AUTO_TEST_CASE(the_car_drives_ten_laps_of_a_new_track) {
   Application lesson("16-driving");
   giveWheelTo(Driver::demonstration, lesson);
-  checkSound(14'000);
+  expectSound(14'000);
   giveWheelTo(Driver::network, lesson);
   lesson.awaitTraining();
   BOOST_TEST(lapsWithoutCrash(lesson, 10) == 10);
   lesson.send("network", "damage 1, wait");
   BOOST_TEST(lapsWithoutCrash(lesson, 10) == 0);
-  checkNoErrors();
+  expectNoErrors();
 }
 
 BOOST_AUTO_TEST_CASE(the_arm_reaches_unless_a_place_has_two_answers) {
@@ -133,7 +122,7 @@ BOOST_AUTO_TEST_CASE(the_arm_reaches_unless_a_place_has_two_answers) {
   const auto babble = [&] {
     lesson.set("forget", 1);
     lesson.set("babbling", 1);
-    checkSound(10'010);
+    expectSound(10'010);
     lesson.awaitTraining();
     return missesOfArm(lesson, 200);
   };
@@ -143,18 +132,18 @@ BOOST_AUTO_TEST_CASE(the_arm_reaches_unless_a_place_has_two_answers) {
   BOOST_TEST(shown.last().numbers[0] < 2);
   lesson.set("both", 1);
   BOOST_TEST(babble()[100] > 0.1);
-  checkNoErrors();
+  expectNoErrors();
 }
 
 BOOST_AUTO_TEST_CASE(typed_words_are_pronounced) {
   Application lesson("18-pronunciation");
   BOOST_TEST(pronounce(lesson, "Hello world") == "HH AH0 L OW1 _ W ER1 L D");
-  checkSound(900);
+  expectSound(900);
   BOOST_TEST(pronounce(lesson, "hat hate") == "HH AE1 T _ HH EY1 T");
   BOOST_TEST(pronounce(lesson, "snight") == "S N AY1 T");
   BOOST_TEST(pronounce(lesson, "it's six") == "IH1 T S _ S IH1 K S");
   BOOST_TEST(pronounce(lesson, "hat 77 !?" + std::string(300, '-') + " too late") == "HH AE1 T _");
-  checkNoErrors();
+  expectNoErrors();
 }
 
 BOOST_AUTO_TEST_CASE(the_voice_has_the_formants_of_its_vowels) {
@@ -177,7 +166,7 @@ BOOST_AUTO_TEST_CASE(one_tune_is_recited_and_many_are_not) {
   const std::string tune = "tunes/ode-to-joy.mid";
   BOOST_TEST(shareQuoted(melodyAfterLearning(lesson, "one", tune), tune) > 0.8);
   BOOST_TEST(shareQuoted(melodyAfterLearning(lesson, "all", "tunes"), "tunes") < 0.3);
-  checkNoErrors();
+  expectNoErrors();
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,6 @@
 // The binding, through [glia.train]: flags, argument errors, names, feedback and -k.
 #include "core/formats/file.h"
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -41,10 +40,7 @@ BOOST_AUTO_TEST_CASE(a_bad_message_gives_one_error_that_names_the_cause) {
       {"data nothing", "no source named 'nothing'"},
       {"jump", "no method for 'jump'"}};
   for (const auto& [text, cause] : cases) {
-    trainer.send(text);
-    const auto errors = takeErrors();
-    BOOST_TEST_REQUIRE(errors.size() == 1U, text);
-    BOOST_TEST(contains(errors[0], cause));
+    expectOneError(trainer, text, cause);
   }
   trainer.send("info");
   BOOST_TEST(trainer.status.heard.empty());

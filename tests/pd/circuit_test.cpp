@@ -2,8 +2,7 @@
 #include <cmath>
 
 #include "core/formats/file.h"
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -183,10 +182,7 @@ BOOST_AUTO_TEST_CASE(what_does_not_fit_gives_one_error_and_changes_nothing) {
       {"add 0 1 440, train, wait", "activation linear"},
       {"read none.glia, wait", "none.glia"}};
   for (const auto& [text, cause] : cases) {
-    drawing.circuit.send(text);
-    const auto errors = takeErrors();
-    BOOST_TEST_REQUIRE(errors.size() == 1U, text);
-    BOOST_TEST(contains(errors[0], cause));
+    expectOneError(drawing.circuit, text, cause);
     BOOST_TEST(drawing.drawn("0.3 0.6") == answer);
   }
 }

@@ -1,7 +1,6 @@
 // [glia.data] in libpd, and the program's commands for tables.
 #include "core/formats/file.h"
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 #include "tests/support/program.h"
 
 using namespace glia;
@@ -48,10 +47,7 @@ BOOST_AUTO_TEST_CASE(a_bad_message_or_file_gives_one_error_and_loses_no_row) {
       {"toarrays none", "no array named"},     {"builtin xor", "3 columns"},
       {"columns a b", "2 names for 4"},        {"write missing/t.csv", "cannot write"}};
   for (const auto& [text, cause] : cases) {
-    data.send(text + ", wait");
-    const auto errors = takeErrors();
-    BOOST_TEST_REQUIRE(errors.size() == 1U, text);
-    BOOST_TEST(contains(errors[0], cause));
+    expectOneError(data, text + ", wait", cause);
   }
   BOOST_TEST(data.results.heard.empty());
   BOOST_TEST(dumped(data) == "add 1 2 3 4");

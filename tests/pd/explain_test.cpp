@@ -3,8 +3,7 @@
 
 #include "core/formats/file.h"
 #include "core/math/random.h"
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 #include "tests/support/program.h"
 
 using namespace glia;
@@ -297,7 +296,7 @@ BOOST_AUTO_TEST_CASE(labels_stay_text_in_written_patches) {
   Chain chain("glia.train", "glia.mlp -activation sigmoid");
   chain.data.send("header 1");
   chain.learnText(csv);
-  for (const auto& error : takeErrors()) BOOST_ERROR(error);
+  expectNoErrors();
   chain.findRules();
   BOOST_TEST(chain.rules.status.last("rules").numbers[0] == words.size());
   // Each answer is the next question, so no word has to pass through a message box.

@@ -3,8 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -46,16 +45,6 @@ class Instrument {
   Patch patch_;
 };
 
-std::vector<float> checkSound(double milliseconds) {
-  auto sound = render(milliseconds);
-  float peak = 0;
-  for (const float sample : sound) peak = std::max(peak, std::abs(sample));
-  BOOST_TEST(peak > 0.03F);
-  BOOST_TEST(peak < 0.8F);
-  for (const std::string& error : takeErrors()) BOOST_ERROR(error);
-  return sound;
-}
-
 std::multiset<int> channelsStruck() {
   std::multiset<int> channels;
   for (const Heard& note : takeMidiOut()) {
@@ -78,14 +67,14 @@ void playScale(const Instrument& instrument) {
 BOOST_AUTO_TEST_CASE(jam_plays_at_once_and_learns_the_starter_tunes_as_it_plays) {
   Instrument jam("jam.pd");
   jam.set("play", "1");
-  checkSound(4000);
+  expectSound(4000);
   const Listener status("glia." + jam.local("music") + ".status");
   const Listener pieces(jam.local("pieces"));
   jam.tell("music", "epochs 1");
   jam.press("tunes");
   BOOST_TEST_REQUIRE(advanceUntil([&] { return status.has("done train"); }));
   BOOST_TEST(pieces.has("24"));
-  checkSound(4000);
+  expectSound(4000);
   jam.set("play", "0");
   advance(10);
   takeMidiOut();
@@ -97,7 +86,7 @@ BOOST_AUTO_TEST_CASE(the_duet_partner_listens_and_then_answers) {
   const Instrument duet("duet.pd");
   playScale(duet);
   BOOST_TEST(channelsStruck().empty());
-  checkSound(5000);
+  expectSound(5000);
   BOOST_TEST(channelsStruck().size() > 2U);
 }
 
@@ -107,7 +96,7 @@ BOOST_AUTO_TEST_CASE(the_harmoniser_puts_three_voices_under_a_melody_in_the_key_
   harmoniser.set("tonic", "8");
   playScale(harmoniser);
   sendTo(harmoniser.local("player"), "71 90 1");
-  checkSound(300);
+  expectSound(300);
   const auto channels = channelsStruck();
   BOOST_TEST(std::set(channels.begin(), channels.end()).size() == 3U);
   BOOST_TEST(key.last().text == "G major");
@@ -116,7 +105,7 @@ BOOST_AUTO_TEST_CASE(the_harmoniser_puts_three_voices_under_a_melody_in_the_key_
 BOOST_AUTO_TEST_CASE(the_drum_machine_plays_invents_recalls_and_keeps_its_groove) {
   Instrument drums("drum-machine.pd");
   drums.set("play", "1");
-  checkSound(2300);
+  expectSound(2300);
   BOOST_TEST(channelsStruck().count(10) > 8U);
   std::vector<float> groove;
   {
@@ -139,7 +128,7 @@ BOOST_AUTO_TEST_CASE(the_drum_machine_plays_invents_recalls_and_keeps_its_groove
 BOOST_AUTO_TEST_CASE(the_mapper_learns_a_new_sound_and_keeps_it) {
   Instrument mapper("mapper.pd");
   mapper.set("on", "1");
-  checkSound(1000);
+  expectSound(1000);
   sendTo(mapper.local("mouse"), "click 210 40");
   mapper.set("pitch", "40");
   mapper.press("put");
@@ -155,7 +144,7 @@ BOOST_AUTO_TEST_CASE(the_spiking_neurons_play_three_against_four) {
   const Listener three(rhythm.local("spike1"));
   const Listener four(rhythm.local("spike2"));
   rhythm.set("play", "1");
-  checkSound(2 * 2400 + 100);
+  expectSound(2 * 2400 + 100);
   BOOST_TEST(three.heard.size() == 6U);
   BOOST_TEST(four.heard.size() == 8U);
   BOOST_TEST(channelsStruck().count(10) > 0U);
@@ -164,14 +153,14 @@ BOOST_AUTO_TEST_CASE(the_spiking_neurons_play_three_against_four) {
 BOOST_AUTO_TEST_CASE(the_amplifier_sounds_and_its_waveshaper_learns_another_curve) {
   const Instrument amplifier("amplifier.pd");
   amplifier.set("riff", "1");
-  checkSound(1000);
+  expectSound(1000);
   const Listener shape("glia." + amplifier.local("shape") + ".results");
   const Listener status("glia." + amplifier.local("shape") + ".status");
   amplifier.press("fold");
   BOOST_TEST_REQUIRE(advanceUntil([&] { return status.has("done train"); }));
   amplifier.tell("shape", "wait, 1");
   BOOST_TEST(std::abs(shape.last().numbers[0] - 0.85F * std::sin(4.2F)) < 0.05F);
-  checkSound(1000);
+  expectSound(1000);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

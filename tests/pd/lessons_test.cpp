@@ -4,8 +4,7 @@
 #include <map>
 #include <set>
 
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -58,7 +57,7 @@ class Lesson {
     play(100);
     BOOST_TEST(peak_ > 0.01F);
     BOOST_TEST(peak_ < 0.7F);
-    for (const std::string& error : takeErrors()) BOOST_ERROR(error);
+    expectNoErrors();
   }
 
  private:

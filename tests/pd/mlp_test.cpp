@@ -3,8 +3,7 @@
 #include <numeric>
 
 #include "core/formats/file.h"
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -22,11 +21,6 @@ bool near(const Floats& found, const Floats& wanted, float tolerance = 1e-6F) {
 std::string labelFor(TestBox& box, const std::string& inputs) {
   box.ask(inputs);
   return box.results.last().text;
-}
-
-std::string onlyError() {
-  const auto errors = takeErrors();
-  return errors.size() == 1 ? errors[0] : formatted("{} errors", errors.size());
 }
 
 BOOST_AUTO_TEST_CASE(a_perceptron_learns_or_as_in_the_textbook) {

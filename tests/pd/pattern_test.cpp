@@ -1,9 +1,8 @@
 // [glia.hopfield] and [glia.boltzmann].
 #include <set>
 
-#include "tests/support/checks.h"
 #include "tests/support/patterns.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 #include "tests/support/program.h"
 
 using namespace glia;
@@ -34,13 +33,6 @@ Pattern answerTo(const TestBox& box, std::span<const float> cue) {
 bool recalls(const TestBox& box, std::span<const float> pattern) {
   Random random;
   return differences(answerTo(box, flipped(pattern, pattern.size() / 10, random)), pattern) == 0;
-}
-
-void expectOneError(const TestBox& box, const std::string& text, std::string_view cause) {
-  box.send(text);
-  const auto errors = takeErrors();
-  BOOST_TEST_REQUIRE(errors.size() == 1U, text);
-  BOOST_TEST(contains(errors[0], cause));
 }
 
 }  // namespace

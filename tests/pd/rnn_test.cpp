@@ -4,8 +4,7 @@
 
 #include "core/formats/file.h"
 #include "tests/support/audio.h"
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -23,11 +22,6 @@ std::string bangs(TestBox& rnn, int count) {
                                   : std::to_string(std::lround(heard.numbers[0]));
   }
   return text;
-}
-
-std::string onlyError() {
-  const auto errors = takeErrors();
-  return errors.size() == 1 ? errors[0] : formatted("{} errors", errors.size());
 }
 
 TestBox& addBetweenAdcAndDac(Patch& patch, const std::string& text) {

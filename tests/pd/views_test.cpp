@@ -5,8 +5,7 @@
 
 #include <algorithm>
 
-#include "tests/support/checks.h"
-#include "tests/support/pd_host.h"
+#include "tests/support/pd_checks.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -73,9 +72,7 @@ struct Stage {
     patch.add("declare -path " + escaped((buildFolder() / "glia").string()));
     patch.reopen();
   }
-  ~Stage() {
-    for (const std::string& error : takeErrors()) BOOST_ERROR(error);
-  }
+  ~Stage() { expectNoErrors(); }
   Patch patch;
 };
 

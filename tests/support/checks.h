@@ -19,6 +19,15 @@ inline auto needsData(std::string_view name) {
   });
 }
 
+// Skips a test under an emulator, which is some hundred times slower and ignores caps on memory.
+inline auto needsRealMachine() {
+  return boost::unit_test::precondition([](auto) {
+    boost::test_tools::assertion_result real = emulator().empty();
+    real.message() << "emulated";
+    return real;
+  });
+}
+
 // The message of the Error that `action` throws, or nothing.
 std::string errorOf(auto&& action) {
   try {

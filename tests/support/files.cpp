@@ -11,6 +11,8 @@ std::filesystem::path sourceFolder() { return GLIA_SOURCE_FOLDER; }
 
 std::filesystem::path buildFolder() { return GLIA_BUILD_FOLDER; }
 
+std::string_view emulator() { return GLIA_EMULATOR; }
+
 std::filesystem::path sharedData(std::string_view name) {
   return sourceFolder().parent_path() / "shared" / "data" / name;
 }

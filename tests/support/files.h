@@ -8,6 +8,8 @@ namespace glia::test {
 
 std::filesystem::path sourceFolder();
 std::filesystem::path buildFolder();
+// What runs the built programs, or nothing where this machine can.
+std::string_view emulator();
 // A public data set in ../shared/data, which a checkout may lack.
 std::filesystem::path sharedData(std::string_view name);
 

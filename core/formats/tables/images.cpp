@@ -1,4 +1,15 @@
 // Folders of images, with a subfolder for each label.
+namespace {
+
+// stb grows its buffers to whatever a PNG's chunks claim or unpack to, whatever its sides.
+thread_local size_t largestImageBuffer = 0;
+
+}  // namespace
+
+#define STBI_MALLOC std::malloc
+#define STBI_FREE std::free
+#define STBI_REALLOC(block, size) \
+  ((size) > largestImageBuffer ? nullptr : std::realloc(block, size))
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_PNG
@@ -48,6 +59,12 @@ Image decodeImage(std::string_view bytes) {
   if (plain ? pixels * channels >= bytes.size() : pixels > mostPixelsPerByte * bytes.size()) {
     throw Error("the image is cut short");
   }
+  if (pixels * sizeof(float) > maxUnpackedBytes(bytes.size())) {
+    throw Error("{} by {} pixels are past the limit for a file of its size", image.width,
+                image.height);
+  }
+  // Up to 8 bytes a pixel, in buffers that double.
+  largestImageBuffer = 20 * pixels + 2 * bytes.size() + 4096;
   const std::unique_ptr<stbi_uc, void (*)(void*)> loaded(
       stbi_load_from_memory(data, size, &image.width, &image.height, &channels, 2),
       stbi_image_free);

@@ -1,4 +1,4 @@
-// This process's resident memory, as Linux counts it.
+// This process's memory, as Linux counts it.
 #pragma once
 
 #include <fstream>
@@ -6,7 +6,7 @@
 
 namespace glia::test {
 
-// `field` is "VmRSS:" for the present, or "VmHWM:" for the peak.
+// `field` is "VmRSS:" for what is resident, "VmHWM:" for its peak, or "VmData:" for all allocated.
 inline double megabytes(const std::string& field) {
   std::ifstream status("/proc/self/status");
   std::string word;
