@@ -79,6 +79,10 @@ void writeFile(const std::string& path, std::string_view bytes) {
   if (fs::exists(earlier) && !fs::is_regular_file(earlier)) {
     throw Error("{}: cannot write: not a plain file", path);
   }
+  // Renaming would pass over the protection.
+  if (fs::exists(earlier) && (earlier.permissions() & fs::perms::owner_write) == fs::perms::none) {
+    throw Error("{}: cannot write: the file is read-only", path);
+  }
   const fs::path temporary = target.parent_path() / formatted(".glia-{}-{}", getpid(), ++serial);
   if (!failure) failure = writeWhole(temporary, bytes);
   if (!failure && fs::exists(earlier)) fs::permissions(temporary, earlier.permissions(), ignored);

@@ -12,6 +12,7 @@
 #include "tests/fuzz/parsers.h"
 #include "tests/support/checks.h"
 #include "tests/support/pd_host.h"
+#include "tests/support/program.h"
 
 using namespace glia;
 using namespace glia::test;
@@ -161,6 +162,22 @@ BOOST_AUTO_TEST_CASE(a_full_disk_or_a_locked_folder_leaves_the_earlier_file_whol
   fs::permissions(folder.path(), fs::perms::owner_write, fs::perm_options::add);
   BOOST_TEST(readFile(path) == "earlier");
   BOOST_TEST(std::distance(fs::directory_iterator(folder.path()), {}) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_read_only_file_is_not_replaced) {
+  const ScratchFolder folder;
+  const std::string path = folder.write("m.glia", "earlier");
+  fs::permissions(path, fs::perms::owner_read);
+  BOOST_TEST(contains(errorOf([&] { writeFile(path, "later"); }), "read-only"));
+  BOOST_TEST(readFile(path) == "earlier");
+}
+
+BOOST_AUTO_TEST_CASE(the_program_misses_a_folder_before_it_trains) {
+  const ScratchFolder folder;
+  const Run refused = runGlia({"train", folder.write("t.csv", "0,1\n1,0\n"), "--epochs",
+                               "2000000000", "-o", folder / "missing/m.glia"});
+  BOOST_TEST(refused.status != 0);
+  BOOST_TEST(contains(refused.errors, "missing/m.glia: there is no such folder"));
 }
 
 BOOST_AUTO_TEST_CASE(a_kill_during_a_write_leaves_one_whole_file_or_the_other) {

@@ -2,6 +2,8 @@
 // this is the only file that includes it.
 #include <CLI/CLI.hpp>
 
+#include <filesystem>
+
 #include "tools/cli/commands.h"
 #include "tools/cli/music_commands.h"
 #include "tools/cli/shape_commands.h"
@@ -19,6 +21,17 @@ void addChoice(CLI::App& command, const std::string& flag, std::optional<Enum>& 
                const std::string& help) {
   command.add_option_function<std::string>(
       flag, [&](const std::string& word) { choice = fromName<Enum>(word); }, help);
+}
+
+// Checked at once, or a slip in the path would cost all the training.
+void addModelOutput(CLI::App& command, Options& options) {
+  const auto problemWith = [](const std::string& path) {
+    const bool found = std::filesystem::is_directory(std::filesystem::absolute(path).parent_path());
+    return found ? "" : path + ": there is no such folder";
+  };
+  command.add_option("-o,--output", options.output, "The .glia file to write")
+      ->required()
+      ->check(problemWith);
 }
 
 void addSeed(CLI::App& command, Options& options) {
@@ -91,7 +104,7 @@ void addLayers(CLI::App& command, Options& options) {
 void addTrain(CLI::App& app, Options& options) {
   auto& command = *app.add_subcommand("train", "Train a music model on MIDI, or an MLP on a table");
   command.add_option("data", options.data, "Files or folders")->required();
-  command.add_option("-o,--output", options.output, "The .glia file to write")->required();
+  addModelOutput(command, options);
   command.add_option("--valid", options.validation, "Data that judges when to stop");
   auto* scratch = command.add_flag("--scratch", options.scratch, "Ignore the shipped weights");
   command.add_option("--from", options.model, "A music model to go on from")->excludes(scratch);
@@ -163,7 +176,7 @@ CLI::App& addReshaping(CLI::App& app, const char* name, const char* help, Option
   auto& command = *app.add_subcommand(name, help);
   command.add_option("files", options.data, "A .glia file to start from, if any, and tables")
       ->required();
-  command.add_option("-o,--output", options.output, "The .glia file to write")->required();
+  addModelOutput(command, options);
   command.add_flag("--json", options.json, "Print JSON");
   addSettings(command, options);
   addLayers(command, options);
