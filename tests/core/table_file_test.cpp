@@ -79,6 +79,10 @@ BOOST_AUTO_TEST_CASE(what_is_ambiguous_is_refused_until_a_setting_decides) {
   BOOST_TEST(contains(refusal("a;b\n1.234;2\n"), "line 2: '1.234' may be"));
   BOOST_TEST(rows("a;b\n1.234;2\n", {.decimal = Decimal::comma}) == "1234 2");
   BOOST_TEST(contains(refusal("a\tb\n1,234\t2\n"), "'decimal'"));
+  BOOST_TEST(contains(refusal("level\n0,5\n1\n-2,25\n"), "line 2: '0,5' may be one number or two"));
+  BOOST_TEST(contains(refusal("0,5\n1,05\n"), "line 2: '1,05' may be"));
+  BOOST_TEST(rows("level\n0,5\n1\n-2,25\n", {.decimal = Decimal::comma}) == "0.5; 1; -2.25");
+  BOOST_TEST(rows("0,5\n1,05\n", {.decimal = Decimal::point}) == "0 5; 1 5");
   BOOST_TEST(contains(refusal("do,re\nmi,fa\n"), "'header'"));
   BOOST_TEST(rows("do,re\nmi,fa\n", {.header = false}) == "do re; mi fa");
   BOOST_TEST(contains(refusal("f,y\n12 Hz,1\n15 Hz,0\n"), "line 2: '12 Hz' is not a number"));

@@ -72,6 +72,30 @@ char findSeparator(std::string_view text) {
   return best ? best : '\t';
 }
 
+// One column with decimal commas looks like two of whole numbers. A single name above them, or a
+// second value such as 05, speaks for the one.
+bool hasOneColumnOfFractions(const std::vector<Sampled>& sample, Decimal told) {
+  const auto isDigits = [](std::string_view field) {
+    return field.find_first_not_of("0123456789") == nowhere;
+  };
+  const Sampled* sign = nullptr;
+  bool named = false;
+  for (const Sampled& record : sample) {
+    if (&record == sample.data() && record.width() == 1 && !isNumber(record[0])) {
+      named = true;
+    } else if (record.width() > 2 || !isDigits(record[1]) ||
+               !isDigits(record[0].substr(record[0].starts_with('-')))) {
+      return false;
+    } else if (!sign && !record[1].empty() &&
+               (named || (record[1].size() > 1 && record[1][0] == '0'))) {
+      sign = &record;
+    }
+  }
+  if (told != Decimal::automatic || !sign) return told == Decimal::comma;
+  throw Error("line {}: '{},{}' may be one number or two; say which with 'decimal' comma or point",
+              sign->line, (*sign)[0], (*sign)[1]);
+}
+
 // The usual width of the records with numbers, or of all if there are none.
 int findWidth(const std::vector<Sampled>& sample) {
   std::map<int, int> votes;
@@ -187,7 +211,12 @@ Layout findLayout(std::string_view text, const TableOptions& options) {
   Layout layout;
   layout.separator = findSeparator(text);
   auto sample = sampleOf(text, layout.separator, 1000);
-  if (text.starts_with("sep=")) sample.erase(sample.begin());
+  const bool stated = text.starts_with("sep=");
+  if (layout.separator == ',' && !stated && hasOneColumnOfFractions(sample, options.decimal)) {
+    layout.separator = '\t';
+    sample = sampleOf(text, layout.separator, 1000);
+  }
+  if (stated) sample.erase(sample.begin());
   if (sample.empty()) throw Error("holds no rows");
   layout.width = findWidth(sample);
   const auto headerAt =
