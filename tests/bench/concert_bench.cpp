@@ -1,15 +1,15 @@
 // A concert: every instrument at once, with retraining and model swaps. Its first minutes run at
 // real pace, so that the workers keep step as they would on stage, and the rest as fast as it goes.
 #include <benchmark/benchmark.h>
+#include <sched.h>
 
 #include <chrono>
-#include <deque>
-#include <map>
+#include <cstdio>
 #include <thread>
 
-#include "core/text.h"
+#include "core/stopwatch.h"
+#include "tests/support/concert.h"
 #include "tests/support/memory.h"
-#include "tests/support/pd_host.h"
 
 namespace concert {
 namespace {
@@ -20,82 +20,21 @@ using namespace glia::test;
 constexpr int blocksPerSecond = 48'000 / Patch::blockSize;
 constexpr double blockSeconds = 1.0 / blocksPerSecond;
 
-class Stage {
- public:
-  Stage() {
-    for (const char* name :
-         {"jam", "duet", "harmoniser", "drum-machine", "mapper", "polyrhythm", "amplifier"}) {
-      const auto& patch =
-          patches_.emplace_back(buildFolder() / "glia/instruments" / formatted("{}.pd", name));
-      ids_[name] = patch.dollarZero();
-    }
-    advance(100);
-    sendTo(formatted("glia.{}-music", ids_["jam"]), "wait, seconds 8");
-    switchAll("1");
-    set("drum-machine", "auto", "2");
-    set("mapper", "drift", "1");
-    advance(100);
-  }
+// As Pd's own thread has, where the system allows it.
+void setRealTimePriority(bool on) {
+  const sched_param priority{on ? 50 : 0};
+  sched_setscheduler(0, on ? SCHED_FIFO : SCHED_OTHER, &priority);
+}
 
-  void switchAll(const std::string& value) {
-    for (const char* name : {"jam", "drum-machine", "polyrhythm"}) set(name, "play", value);
-    set("mapper", "on", value);
-    set("amplifier", "riff", value);
-  }
-
-  // What the players do in this second of each minute.
-  void perform(int second, bool atRealPace) {
-    const int minute = second / 60;
-    const char* model = std::array{"chorale", "drums", "general"}[minute % 3];
-    const int now = second % 60;
-    if (now % 15 == 1) sendTo(formatted("{}-player", ids_["duet"]), "72 90 1, 76 90 1");
-    if (now % 15 == 2) sendTo(formatted("{}-player", ids_["duet"]), "72 0 1, 76 0 1, 74 80 1");
-    if (now % 15 == 3) sendTo(formatted("{}-player", ids_["duet"]), "74 0 1");
-    const std::string note =
-        formatted("{} {} 1", 67 + second / 2 * 5 % 12, second % 2 == 0 ? 90 : 0);
-    sendTo(formatted("{}-player", ids_["harmoniser"]), note);
-    if (now == 4) set("jam", model, "bang");
-    if (now == 10) set("jam", "tunes", "bang");
-    if (now == 20) set("mapper", "dice", "bang");
-    if (now == 21) set("mapper", minute % 5 == 4 ? "stock" : "put", "bang");
-    if (now == 30) set("amplifier", minute % 2 == 0 ? "fold" : "soft", "bang");
-    // Offline, minutes pass faster than it trains.
-    if (now == 40 && (atRealPace || minute % 10 == 0)) set("drum-machine", "stock", "bang");
-  }
-
- private:
-  void set(const std::string& instrument, const char* control, const std::string& value) {
-    sendTo(formatted("{}-{}-set", ids_[instrument], control), value);
-  }
-
-  std::deque<Patch> patches_;
-  std::map<std::string, int> ids_;
-};
-
-struct Tally {
-  int notes = 0;
-  std::map<std::pair<float, float>, int> sounding;
-
-  void listen() {
-    for (const Heard& note : takeMidiOut()) {
-      notes += note.numbers[1] > 0 ? 1 : 0;
-      sounding[{note.numbers[0], note.numbers[2]}] += note.numbers[1] > 0 ? 1 : -1;
-    }
-  }
-  int hanging() const {
-    int count = 0;
-    for (const auto& [key, presses] : sounding) count += std::max(presses, 0);
-    return count;
-  }
-};
-
-// The arguments are all the minutes, and those at real pace. A block's time is its CPU time.
+// The arguments are all the minutes, and those at real pace. A block's time is its CPU time. At
+// real pace it is also taken by the clock, which shows any waiting.
 void concert(benchmark::State& state) {
   for ([[maybe_unused]] auto once : state) {
-    Stage stage;
-    Tally tally;
+    Concert stage;
+    NoteCount tally;
     double worst = 0;
     double total = 0;
+    double worstByClock = 0;
     int late = 0;
     takeWorstBlock();
     const auto start = std::chrono::steady_clock::now();
@@ -103,12 +42,20 @@ void concert(benchmark::State& state) {
     for (int block = 0; block < seconds * blocksPerSecond; ++block) {
       const int second = block / blocksPerSecond;
       const bool atRealPace = second < 60 * state.range(1);
+      if (block % blocksPerSecond == 0) setRealTimePriority(atRealPace);
+      const Stopwatch stopwatch;
       if (block % blocksPerSecond == 0) stage.perform(second, atRealPace);
       advance(1);
+      const double byClock = atRealPace ? stopwatch.seconds() : 0;
+      worstByClock = std::max(worstByClock, byClock);
       const double taken = takeWorstBlock();
       worst = std::max(worst, taken);
       total += taken;
-      late += taken > blockSeconds ? 1 : 0;
+      if (std::max(taken, byClock) > blockSeconds) {
+        ++late;
+        std::printf("late at %.3f s: %.2f ms of CPU, %.2f by the clock\n", block * blockSeconds,
+                    1000 * taken, 1000 * byClock);
+      }
       tally.listen();
       if (atRealPace)
         std::this_thread::sleep_until(start + std::chrono::duration<double>(block * blockSeconds));
@@ -120,6 +67,7 @@ void concert(benchmark::State& state) {
     tally.listen();
     state.counters["late"] = late;
     state.counters["worst_ms"] = 1000 * worst;
+    state.counters["clock_ms"] = 1000 * worstByClock;
     state.counters["load%"] = 100 * total / seconds;
     state.counters["notes"] = tally.notes;
     state.counters["hanging"] = tally.hanging();

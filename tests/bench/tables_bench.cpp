@@ -99,7 +99,15 @@ void tableWorstBlock(State& state, const std::vector<std::string>& steps) {
   for (const char* box : {"array define a 1500000", "array define b", "text define t"})
     patch.add(box);
   auto& data = patch.add("glia.data -name rows");
-  auto& mlp = patch.add("glia.mlp -epochs 1");
+  auto& mlp = patch.add("glia.mlp -name net -epochs 1");
+  patch.add("declare -path " + escaped(buildFolder() / "glia"));
+  patch.reopen();
+  patch.connect(patch.add("osc~ 440"), 0, patch.add("dac~ 1"));
+  for (const char* view : {"glia.view net", "glia.field net 200 200 rows", "glia.plot net"}) {
+    if (steps.back().starts_with("data")) patch.add(view);
+  }
+  patch.reopen();  // which starts the views
+  advance(1000);
   takeWorstBlock();
   for ([[maybe_unused]] auto turn : state) {
     for (const std::string& step : steps) {

@@ -4,6 +4,7 @@
 #include "core/formats/file.h"
 #include "core/math/random.h"
 #include "tests/support/checks.h"
+#include "tests/support/packing.h"
 #include "tests/support/tables.h"
 
 using namespace glia;
@@ -30,8 +31,6 @@ struct Files {
 };
 
 const auto idxImages = "\0\0\x08\x03\0\0\0\x02\0\0\0\x01\0\0\0\x02\x01\x02\xff\x04"s;
-const auto gzipped =  // "1,2\n3,4\n"
-    "\x1f\x8b\x08\0\0\0\0\0\0\x03\x33\xd4\x31\xe2\x32\xd6\x31\xe1\x02\0\x47\x93\x6c\xaf\x08\0\0\0"s;
 
 }  // namespace
 
@@ -152,8 +151,8 @@ BOOST_AUTO_TEST_CASE(idx_images_find_their_labels) {
   BOOST_TEST(rowsOf(table) == "1 2 7; 255 4 3");
   BOOST_TEST(table.column(2).categorical);
   BOOST_TEST(contains(refusal("\0\0\x08\x02\xff\xff\xff\xff\0\0\xff\xff"s), "promises"));
-  BOOST_TEST(rows(gzipped) == "1 2; 3 4");
-  BOOST_TEST(contains(refusal(gzipped.substr(0, 20)), "cut short"));
+  BOOST_TEST(rows(gzipped("1,2\n3,4\n")) == "1 2; 3 4");
+  BOOST_TEST(contains(refusal(gzipped("1,2\n3,4\n").substr(0, 20)), "cut short"));
 }
 
 BOOST_AUTO_TEST_CASE(image_folders_are_labelled_by_subfolder) {
@@ -178,8 +177,9 @@ BOOST_AUTO_TEST_CASE(each_file_of_a_folder_is_a_sequence) {
 BOOST_AUTO_TEST_CASE(mangled_files_give_rows_or_an_error) {
   Random random;
   const std::string letters = "\",;\t\n\r \\#'0.-a{[]}:";
-  for (const std::string& whole : {"t\na,b,c\n1.5,\"2\",x\n3,4,y\n"s, "sep=;\n1 2 a;\n"s, idxImages,
-                                   gzipped, R"({"cols":1,"data":{"a":[1],"b":[2]}})"s}) {
+  for (const std::string& whole :
+       {"t\na,b,c\n1.5,\"2\",x\n3,4,y\n"s, "sep=;\n1 2 a;\n"s, idxImages, gzipped("1,2\n3,4\n"),
+        R"({"cols":1,"data":{"a":[1],"b":[2]}})"s}) {
     for (int turn = 0; turn < 300; ++turn) {
       std::string bytes = whole.substr(0, turn % 2 ? whole.size() : 1 + random.below(whole.size()));
       for (int count = random.below(5); count > 0; --count) {

@@ -4,11 +4,14 @@
 #include <boost/crc.hpp>
 #include <cmath>
 
+#include "core/data/corpus.h"
 #include "core/formats/amplifier_file.h"
 #include "core/formats/file.h"
+#include "core/formats/gzip.h"
 #include "core/formats/midi_file.h"
 #include "core/formats/model_file.h"
 #include "core/formats/tables/readers.h"
+#include "core/learning/rules/rule_set.h"
 #include "core/music/tokens.h"
 #include "core/networks/boltzmann.h"
 #include "core/networks/circuit.h"
@@ -16,6 +19,7 @@
 #include "core/networks/perceptron.h"
 #include "core/networks/rnn.h"
 #include "tests/support/files.h"
+#include "tests/support/packing.h"
 
 namespace glia::test {
 namespace {
@@ -65,18 +69,31 @@ void restoreAs(const Record& model) {
   Kind network = *networkIn<Kind>(model);
   const std::string stored = encodeRecord(network.store());
   must(encodeRecord(Kind(network.store()).store()) == stored, "a network is kept exactly");
-  network.injure({.damage = 0.5F});
+  if constexpr (std::is_base_of_v<Network, Kind>) network.injure({.damage = 0.5F});
 }
 
 void parseModel(std::string_view bytes) {
   const Record model = decodeRecord(withNewChecksum(bytes));
-  TrainingSettings::restore(model.record("settings"));
+  if (model.has("settings")) TrainingSettings::restore(model.record("settings"));
   restoreAs<Perceptron>(model);
   restoreAs<Mlp>(model);
   restoreAs<Circuit>(model);
   restoreAs<Rnn>(model);
   restoreAs<Hopfield>(model);
   restoreAs<Boltzmann>(model);
+  restoreAs<RuleSet>(model);
+}
+
+void parseGzip(std::string_view bytes) {
+  must(gunzip(bytes).size() <= maxUnpackedBytes(bytes.size()), "it unpacks within its limit");
+}
+
+// What -k keeps of a [glia.data] and of a [glia.midi].
+void parseKeptSource(std::string_view bytes) {
+  const Record kept = decodeRecord(withNewChecksum(bytes));
+  if (kept.has("cells")) return checkTable(Table(kept));
+  const Piece piece = Corpus(kept).joined();
+  must(tokenize(piece).size() == piece.notes.size(), "the model sees every kept note");
 }
 
 std::vector<std::string> smallModels() {
@@ -125,6 +142,11 @@ std::vector<Parser> parsers() {
             "rec.weight_hh_l0":[[1],[2],[3],[4]],"rec.bias_ih_l0":[0,0,0,0],"rec.bias_hh_l0":[0,0,0,0],
             "lin.weight":[[1]],"lin.bias":[0]}})"}},
       {"model", parseModel, smallModels()},
+      {"kept",
+       parseKeptSource,
+       {encodeRecord(decodeCsv("x,y\n1,a\n2,b\n", {}).table.store()),
+        encodeRecord(Corpus(std::vector{decodeMidi(midi).piece}).store())}},
+      {"gzip", parseGzip, {gzipped("1,2\n1,2\n1,2\n") + gzipped("3,4\n")}},
   };
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "tests/support/concert.h"
 #include "tests/support/pd_checks.h"
 
 using namespace glia;
@@ -161,6 +162,22 @@ BOOST_AUTO_TEST_CASE(the_amplifier_sounds_and_its_waveshaper_learns_another_curv
   amplifier.tell("shape", "wait, 1");
   BOOST_TEST(std::abs(shape.last().numbers[0] - 0.85F * std::sin(4.2F)) < 0.05F);
   expectSound(1000);
+}
+
+// The benchmark `concert` plays an hour of this, and times it.
+BOOST_AUTO_TEST_CASE(all_of_them_play_together_and_leave_no_note_hanging, *needsRealMachine()) {
+  Concert concert;
+  for (int second = 0; second < 48; ++second) {
+    concert.perform(second, false);
+    advance(1000);
+  }
+  concert.switchAll("0");
+  advance(10'000);
+  NoteCount count;
+  count.listen();
+  BOOST_TEST(count.notes > 500);
+  BOOST_TEST(count.hanging() == 0);
+  expectNoErrors();
 }
 
 BOOST_AUTO_TEST_SUITE_END()

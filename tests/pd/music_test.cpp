@@ -100,19 +100,9 @@ BOOST_AUTO_TEST_CASE(the_patch_keeps_its_weights) {
 
 BOOST_AUTO_TEST_CASE(a_loadbang_plays_under_batch) {
   const ScratchFolder folder;
-  const auto file = folder.write("play.pd", R"(#N canvas 0 0 400 300 12;
-#X declare -path glia -lib glia;
-#X obj 0 0 loadbang;
-#X msg 0 0 play;
-#X obj 0 0 glia.music;
-#X obj 0 0 print note;
-#X obj 0 0 delay 100;
-#X msg 0 0 \; pd quit;
-#X connect 0 0 1 0; #X connect 1 0 2 0; #X connect 2 0 3 0; #X connect 0 0 4 0; #X connect 4 0 5 0;
-)");
-  const Run pd = run({"timeout", "60", "pd", "-batch", "-nrt", "-noprefs", "-path",
-                      buildFolder().string(), "-open", file.string()});
-  BOOST_TEST(contains(pd.errors, "note: "));
+  const Run pd = runPd(
+      {folder.write("play.pd", scriptPatch({"glia.music -name band"}, {"glia.band play"}, 100))});
+  BOOST_TEST(contains(pd.errors, "print: copied"));
   BOOST_TEST(!contains(pd.errors, "error"));
 }
 

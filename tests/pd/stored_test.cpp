@@ -4,13 +4,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
+#include <map>
 #include <sstream>
 
 #include "core/formats/file.h"
+#include "core/formats/model_file.h"
 #include "core/math/random.h"
 #include "tests/fuzz/parsers.h"
 #include "tests/support/checks.h"
+#include "tests/support/examples.h"
 #include "tests/support/pd_host.h"
 #include "tests/support/program.h"
 
@@ -70,6 +74,48 @@ std::string mutated(std::string bytes, Random& random) {
   return bytes;
 }
 
+// With one number, somewhere in it, set to an awkward value.
+Record withAwkwardNumber(Record record, Random& random) {
+  static constexpr std::array awkward{0.0, 1.0, -1.0, 2.0, 0.5, 1e-38, 1000.0, 3e9, -3e38, 3e38};
+  if (record.fields().empty()) return record;
+  Record::Field field = record.fields()[random.below(record.fields().size())];
+  std::visit(
+      [&]<typename Item>(std::vector<Item>& items) {
+        if (items.empty()) return;
+        Item& item = items[random.below(items.size())];
+        if constexpr (std::is_arithmetic_v<Item>) item = awkward[random.below(awkward.size())];
+        if constexpr (std::is_same_v<Item, Record>) item = withAwkwardNumber(item, random);
+      },
+      field.value);
+  return record.set(field.name, field.value);
+}
+
+// What each box with -k keeps in a patch, by the text of the box.
+std::map<std::string, Record> keptIn(const fs::path& patch) {
+  std::map<std::string, Record> kept;
+  std::istringstream lines(readFile(patch));
+  std::string box, bytes;
+  for (std::string line; std::getline(lines >> std::ws, line, ';');) {
+    if (line.starts_with("#X obj")) box = line.substr(std::min(line.find("glia."), line.size()));
+    std::istringstream words(line.substr(line.starts_with("#A words") ? 8 : line.size()));
+    for (int word = 0; words >> word;)
+      bytes += {static_cast<char>(word), static_cast<char>(word >> 8)};
+    if (line == "#A end 1") bytes.pop_back();
+    if (line.starts_with("#A end")) kept[box] = decodeRecord(std::exchange(bytes, ""));
+  }
+  return kept;
+}
+
+// To the box that was made last, as a patch that loads would.
+void sendKeptState(const Record& state) {
+  const std::string bytes = encodeRecord(state);
+  std::vector<float> words;
+  for (size_t at = 0; at < bytes.size(); at += 2)
+    words.push_back(static_cast<uint8_t>(bytes[at]) | static_cast<uint8_t>(bytes[at + 1]) << 8);
+  sendTo("#A", "words", words);
+  sendTo("#A", formatted("end {}", bytes.size() % 2));
+}
+
 // The status of a child process that runs `action`, and is killed after `microseconds` if given.
 int inChild(auto&& action, int microseconds = 0) {
   const pid_t child = fork();
@@ -124,6 +170,31 @@ BOOST_AUTO_TEST_CASE(a_changed_model_with_a_good_checksum_is_refused_or_answers)
     BOOST_TEST(status.count("done") + status.count("failed") == tries);
     BOOST_TEST(status.count("done") > 0);
   }
+}
+
+BOOST_AUTO_TEST_CASE(changed_kept_state_is_refused_or_takes_every_message) {
+  Random random(1);
+  int refused = 0;
+  int taken = 0;
+  for (const auto& [text, state] : keptIn(sourceFolder() / "tests/fixtures/format-1/kept.pd")) {
+    const auto type =
+        std::ranges::find(pd::catalog(), text.substr(0, text.find(' ')), &pd::ObjectClass::name);
+    Patch patch;
+    for (int count = 0; count < 60; ++count) {
+      auto& box = patch.add(text);
+      takeErrors();
+      sendKeptState(withAwkwardNumber(state, random));
+      ++(takeErrors().empty() ? taken : refused);
+      for (const auto& message : type->table.messages) {
+        if (message.name != "wait" && message.name != "write") box.send(exampleOf(message));
+      }
+      box.send("cancel, wait");
+      advance(3);
+      patch.remove(box);
+    }
+  }
+  BOOST_TEST(refused > 50);
+  BOOST_TEST(taken > 50);
 }
 
 BOOST_AUTO_TEST_CASE(every_parser_refuses_changed_bytes_or_gives_something_sound) {

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "core/formats/file.h"
+#include "core/formats/patches/canvas.h"
 #include "tests/support/pd_checks.h"
 
 using namespace glia;
@@ -156,6 +158,34 @@ BOOST_AUTO_TEST_CASE(the_network_can_go_in_the_middle_of_a_frame) {
   patch.remove(net);
   field.redraw();
   BOOST_TEST(field.colourAt(100, 100) == -1);
+}
+
+// Its blocks are timed by the benchmark tableWorstBlock. Here: Pd's thread does not touch the rows.
+BOOST_AUTO_TEST_CASE(fifty_megabytes_are_read_and_handed_over_while_it_sounds_and_draws,
+                     *needsRealMachine()) {
+  constexpr int rows = 2'500'000;
+  writeFile(patch.folder() / "large.csv",
+            repeated("0.123456,0.654321,1\n0.654321,0.123456,0\n", rows / 2));
+  auto& data = patch.add("glia.data -name points");
+  auto& net = patch.add("glia.mlp -name net -epochs 1 -batch 1024 2 4 1");
+  patch.connect(data, 0, net);
+  patch.connect(patch.add("osc~ 440"), 0, patch.add("dac~ 1"));
+  Watched field(patch, "glia.field net 200 200 points");
+  const Watched view(patch, "glia.view net");
+  data.send("read large.csv");
+  int blocks = 0;
+  size_t mostBytes = 0;
+  BOOST_TEST(advanceUntil([&] {
+    mostBytes =
+        std::max(mostBytes, bytesAllocatedIn([&] { blocks += render(2).back() != 0 ? 1 : 0; }));
+    return net.status.has("done train");
+  }));
+  BOOST_TEST(blocks > 1);
+  BOOST_TEST(mostBytes < 200'000U);
+  data.send("info");
+  BOOST_TEST(data.status.last("rows").numbers[0] == rows);
+  field.redraw();
+  BOOST_TEST(field.screen.count("dot") > 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_plot_keeps_a_whole_run_and_starts_again) {

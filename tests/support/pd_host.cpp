@@ -47,8 +47,16 @@ void timed(auto&& action) {
   host.blockSoFar += threadSeconds() - start;
 }
 
+Allocations counted(const std::function<void()>& action) {
+  Allocations count;
+  allocationCount = &count;
+  action();
+  allocationCount = nullptr;
+  return count;
+}
+
 void uncounted(auto&& action) {
-  int* count = std::exchange(allocationCount, nullptr);
+  Allocations* count = std::exchange(allocationCount, nullptr);
   action();
   allocationCount = count;
 }
@@ -334,12 +342,8 @@ std::vector<std::string> takeErrors() { return std::exchange(host.errors, {}); }
 
 std::vector<Heard> takeMidiOut() { return std::exchange(host.midiOut, {}); }
 
-int allocationsIn(const std::function<void()>& action) {
-  int count = 0;
-  allocationCount = &count;
-  action();
-  allocationCount = nullptr;
-  return count;
-}
+int allocationsIn(const std::function<void()>& action) { return counted(action).calls; }
+
+size_t bytesAllocatedIn(const std::function<void()>& action) { return counted(action).bytes; }
 
 }  // namespace glia::test

@@ -110,7 +110,7 @@ void setSampleRate(int rate);
 std::vector<float> render(double milliseconds, std::span<const float> input = {});
 void advance(double milliseconds);
 // Moves logical time on at real pace, as workers need, until `done` or the limit.
-bool advanceUntil(const std::function<bool()>& done, double limitMilliseconds = 60'000);
+bool advanceUntil(const std::function<bool()>& done, double limitMilliseconds = 600'000);
 // Seconds of this thread's CPU time in the slowest block since the last call, messages included.
 double takeWorstBlock();
 // Pd's error lines since the last call, or since a first patch opened.
@@ -120,5 +120,6 @@ std::vector<Heard> takeMidiOut();
 
 // Calls of malloc and its kin on this thread during `action`, apart from the listeners' own.
 int allocationsIn(const std::function<void()>& action);
+size_t bytesAllocatedIn(const std::function<void()>& action);
 
 }  // namespace glia::test

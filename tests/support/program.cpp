@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdlib>
+
 #include "core/formats/file.h"
 #include "tests/support/files.h"
 
@@ -37,7 +39,46 @@ Run run(const std::vector<std::string>& command) {
 
 Run runGlia(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), buildFolder() / "bin" / "glia");
+  if (!emulator().empty()) arguments.emplace(arguments.begin(), emulator());
   return run(arguments);
+}
+
+Run runPd(const std::vector<std::string>& patches, const std::string& home) {
+  const char* chosen = std::getenv("GLIA_PD");
+  std::vector<std::string> command{"timeout", "600", "env", "HOME=" + home};
+  if (!emulator().empty()) command.emplace_back(emulator());
+  command.insert(command.end(), {chosen ? chosen : "pd", "-batch", "-nrt", "-noprefs"});
+  if (home.empty()) command.insert(command.end(), {"-path", buildFolder()});
+  command.insert(command.end(), patches.begin(), patches.end());
+  return run(command);
+}
+
+std::string scriptPatch(const std::vector<std::string>& boxes,
+                        const std::vector<std::string>& messages, int milliseconds) {
+  std::string script;
+  for (const std::string& message : messages) {
+    script += " \\; ";
+    for (const char letter : message) script += letter == ',' ? " \\," : std::string(1, letter);
+  }
+  std::string patch = formatted(R"(#N canvas 0 0 400 300 12;
+#X declare -path glia -lib glia;
+#X obj 0 0 loadbang;
+#X msg 0 0{};
+#X obj 0 0 delay {};
+#X msg 0 0 \; pd quit;
+#X obj 0 0 print;
+#X connect 0 0 1 0; #X connect 0 0 2 0; #X connect 2 0 3 0;
+)",
+                                script, milliseconds);
+  int index = 5;
+  for (const std::string& box : boxes) {
+    patch += formatted("#X obj 0 0 {};\n", box);
+    if (box.starts_with("glia.")) patch += formatted("#X connect {} 1 4 0;\n", index);
+    if (box.starts_with("glia.") && box.find('~') == box.npos)
+      patch += formatted("#X connect {} 0 4 0;\n", index);
+    ++index;
+  }
+  return patch;
 }
 
 }  // namespace glia::test
