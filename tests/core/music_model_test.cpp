@@ -73,7 +73,7 @@ std::vector<Note> play(const Steering& steering, size_t notes = 300) {
 
 BOOST_AUTO_TEST_SUITE(music_model)
 
-BOOST_AUTO_TEST_CASE(TokensKeepTripletsAndTheSpreadOfAChord) {
+BOOST_AUTO_TEST_CASE(tokens_keep_triplets_and_the_spread_of_a_chord) {
   Piece piece;
   piece.notes = {noteAt(8, 60), noteAt(8 + 2.0 / 48, 72), noteAt(8 + 1.0 / 3, 64, 2.0F / 3)};
   piece.settle();
@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(TokensKeepTripletsAndTheSpreadOfAChord) {
   BOOST_TEST(noteOf(tokens[2]).beats == 2.0F / 3);
 }
 
-BOOST_AUTO_TEST_CASE(EveryTimeClassIsALaterOnsetThanTheOneBefore) {
+BOOST_AUTO_TEST_CASE(every_time_class_is_a_later_onset_than_the_one_before) {
   for (Tick last = -50; last < 50; ++last) {
     for (int gap = 1; gap < classesOf(Field::time); ++gap) {
       BOOST_REQUIRE(onsetAfter(last, gap) > onsetAfter(last, gap - 1));
@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(EveryTimeClassIsALaterOnsetThanTheOneBefore) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(GradientAgreesWithFiniteDifferences) {
+BOOST_AUTO_TEST_CASE(gradient_agrees_with_finite_differences) {
   const std::vector<Token> tokens = tokenize(tune(1));
   MusicModel model;
   NoteBatch batch(2, 6);
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(GradientAgreesWithFiniteDifferences) {
 }
 
 // A leak from the answer into its own question would push these sums above 1.
-BOOST_AUTO_TEST_CASE(ScoresAreOfANormalisedCausalDistribution) {
+BOOST_AUTO_TEST_CASE(scores_are_of_a_normalised_causal_distribution) {
   for (const size_t heard : {0, 1, 77, 120}) {
     const Predictor start = partWayThrough(tuneModel(), heard);
     const Token next = tokenize(tune(100))[heard];
@@ -162,7 +162,7 @@ BOOST_AUTO_TEST_CASE(ScoresAreOfANormalisedCausalDistribution) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(DrawsComeAsOftenAsScoresSay) {
+BOOST_AUTO_TEST_CASE(draws_come_as_often_as_scores_say) {
   const Predictor start = partWayThrough(tuneModel(), 77);
   Predictor predictor = start;
   Random random;
@@ -174,7 +174,7 @@ BOOST_AUTO_TEST_CASE(DrawsComeAsOftenAsScoresSay) {
   BOOST_TEST(std::abs(same - expected) < 4 * std::sqrt(expected));
 }
 
-BOOST_AUTO_TEST_CASE(RandomPitchesNeverScoreBelowTheirEntropy) {
+BOOST_AUTO_TEST_CASE(random_pitches_never_score_below_their_entropy) {
   Random random;
   const auto noise = [&](int pieces) {
     Corpus corpus;
@@ -195,7 +195,7 @@ BOOST_AUTO_TEST_CASE(RandomPitchesNeverScoreBelowTheirEntropy) {
   BOOST_TEST(surprise.time / 2000 < 0.05);
 }
 
-BOOST_AUTO_TEST_CASE(TrainingIsRepeatableAndFilesAreExact) {
+BOOST_AUTO_TEST_CASE(training_is_repeatable_and_files_are_exact) {
   const auto bytes = [](const MusicModel& model) { return encodeRecord(model.store()); };
   const MusicModel model = trainedOn(tunes(2, 1), 1);
   BOOST_TEST((bytes(model) == bytes(trainedOn(tunes(2, 1), 1))));
@@ -208,14 +208,14 @@ BOOST_AUTO_TEST_CASE(TrainingIsRepeatableAndFilesAreExact) {
   BOOST_TEST(contains(errorOf([] { trainedOn({}, 1); }), "no notes"));
 }
 
-BOOST_AUTO_TEST_CASE(ASingleNoteIsACorpus) {
+BOOST_AUTO_TEST_CASE(a_single_note_is_a_corpus) {
   Piece piece;
   piece.notes = {noteAt(0, 64)};
   piece.settle();
   BOOST_TEST(compose(trainedOn(Corpus({piece}), 20), 40, 1).notes.size() == 40U);
 }
 
-BOOST_AUTO_TEST_CASE(FineTuningLearnsThePlayerAndKeepsTheStyle) {
+BOOST_AUTO_TEST_CASE(fine_tuning_learns_the_player_and_keeps_the_style) {
   Piece playing;
   for (int index = 0; index < 60; ++index) {
     playing.notes.push_back(noteAt(index * 0.25, 80 + index * 5 % 7, 0.1F, 5));
@@ -228,7 +228,7 @@ BOOST_AUTO_TEST_CASE(FineTuningLearnsThePlayerAndKeepsTheStyle) {
   BOOST_TEST(model.style.parts == tuneModel().style.parts);
 }
 
-BOOST_AUTO_TEST_CASE(AScoreStaysOnItsGridAndInItsParts) {
+BOOST_AUTO_TEST_CASE(a_score_stays_on_its_grid_and_in_its_parts) {
   int triplets = 0;
   for (const Note& note : play({}, 3000)) {
     const int tick = wrap(ticksOf(note.beat), beatTicks);
@@ -239,7 +239,7 @@ BOOST_AUTO_TEST_CASE(AScoreStaysOnItsGridAndInItsParts) {
   BOOST_TEST(triplets > 50);
 }
 
-BOOST_AUTO_TEST_CASE(SteeringBindsEveryNote) {
+BOOST_AUTO_TEST_CASE(steering_binds_every_note) {
   std::set<double> onsets;
   for (const Note& note : play({.pitchTemperature = 3,
                                 .rhythmTemperature = 2,
@@ -264,7 +264,7 @@ BOOST_AUTO_TEST_CASE(SteeringBindsEveryNote) {
   BOOST_TEST(play({.pitchTemperature = 0, .rhythmTemperature = 0}).back().beat > 10);
 }
 
-BOOST_AUTO_TEST_CASE(TimeCanBeFixedOrPutOff) {
+BOOST_AUTO_TEST_CASE(time_can_be_fixed_or_put_off) {
   Predictor predictor = partWayThrough(tuneModel(), 30);
   Random random;
   BOOST_TEST(predictor.draw({.onset = 20.25}, random).onset == 20.25);
@@ -272,7 +272,7 @@ BOOST_AUTO_TEST_CASE(TimeCanBeFixedOrPutOff) {
   BOOST_TEST((onset >= 1000.1 && onset < 1025));
 }
 
-BOOST_AUTO_TEST_CASE(MemoryOutlastsANewModelAndKnowsACopy) {
+BOOST_AUTO_TEST_CASE(memory_outlasts_a_new_model_and_knows_a_copy) {
   const MusicModel other(2);
   Predictor predictor;
   predictor.setModels(&tuneModel());
@@ -285,7 +285,7 @@ BOOST_AUTO_TEST_CASE(MemoryOutlastsANewModelAndKnowsACopy) {
   BOOST_TEST(predictor.draw(byHeart, random).note.pitch == pitchAt(3000));
 }
 
-BOOST_AUTO_TEST_CASE(LeftToItselfItLeavesALoopAndBeginsNewPieces) {
+BOOST_AUTO_TEST_CASE(left_to_itself_it_leaves_a_loop_and_begins_new_pieces) {
   Predictor predictor;
   predictor.setModels(&tuneModel());
   for (int index = 0; index < 600; ++index)
@@ -305,7 +305,7 @@ BOOST_AUTO_TEST_CASE(LeftToItselfItLeavesALoopAndBeginsNewPieces) {
   BOOST_TEST(looping.copiedLength() < 100);
 }
 
-BOOST_AUTO_TEST_CASE(ALengthToldLateIsAsGoodAsKnown) {
+BOOST_AUTO_TEST_CASE(a_length_told_late_is_as_good_as_known) {
   Predictor known = partWayThrough(tuneModel(), 30);
   Predictor late = known;
   const double beat = known.lastOnset() + 1;
@@ -316,7 +316,7 @@ BOOST_AUTO_TEST_CASE(ALengthToldLateIsAsGoodAsKnown) {
   BOOST_TEST(late.score(next).total() == known.score(next).total());
 }
 
-BOOST_AUTO_TEST_CASE(ABlendIsTheMixtureOfItsModels) {
+BOOST_AUTO_TEST_CASE(a_blend_is_the_mixture_of_its_models) {
   const MusicModel other = trainedOn(tunes(2, 1), 4);
   const auto probability = [&](float blend) {
     Predictor predictor = partWayThrough(tuneModel(), 30);
@@ -327,7 +327,7 @@ BOOST_AUTO_TEST_CASE(ABlendIsTheMixtureOfItsModels) {
              boost::test_tools::tolerance(0.03));
 }
 
-BOOST_AUTO_TEST_CASE(HarmonyIsFullInRangeAndFreeOfParallelsUnderAnyMelody) {
+BOOST_AUTO_TEST_CASE(harmony_is_full_in_range_and_free_of_parallels_under_any_melody) {
   Predictor predictor;
   predictor.setModels(&tuneModel());
   Harmonizer harmonizer;
@@ -352,7 +352,7 @@ BOOST_AUTO_TEST_CASE(HarmonyIsFullInRangeAndFreeOfParallelsUnderAnyMelody) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(ACadenceClosesOnTheTonicOfTheGivenKey) {
+BOOST_AUTO_TEST_CASE(a_cadence_closes_on_the_tonic_of_the_given_key) {
   Predictor predictor;
   Harmonizer harmonizer;
   Random random;

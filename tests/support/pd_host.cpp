@@ -299,6 +299,12 @@ void Patch::remove(TestBox& box) {
   for (TestBox& other : boxes_) other.index -= other.index > removed ? 1 : 0;
 }
 
+void addArray(Patch& patch, const std::string& name, std::vector<float> samples) {
+  patch.add(formatted("array define {} {}", name, samples.size()));
+  samples.insert(samples.begin(), 0);  // the index to start at
+  sendTo(name, "list", samples);
+}
+
 void setSampleRate(int rate) {
   host.sampleRate = rate;
   sendTo("pd", "dsp 0");

@@ -104,6 +104,8 @@ class Patch {
   std::deque<TestBox> boxes_;
 };
 
+void addArray(Patch& patch, const std::string& name, std::vector<float> samples);
+
 // Pd itself. Signal processing is on, at 48 kHz, whenever a first patch opens.
 void setSampleRate(int rate);
 // Moves logical time on, as fast as it can. Returns the left [dac~] channel, given the left [adc~].
