@@ -1,5 +1,5 @@
 // MIDI files: odd ones made by hand, the public conformance set, and midicsv as an oracle.
-#if __has_include(<rapidcheck.h>)  // the cross builds lack it
+#if __has_include(<rapidcheck.h>)  // MinGW lacks it
 #include <rapidcheck.h>
 #endif
 

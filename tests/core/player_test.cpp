@@ -1,7 +1,7 @@
 // The player's own playing, its transport and its clock.
 #include "core/music/player.h"
 
-#if __has_include(<rapidcheck.h>)  // the cross builds lack it
+#if __has_include(<rapidcheck.h>)  // MinGW lacks it
 #include <rapidcheck.h>
 #endif
 

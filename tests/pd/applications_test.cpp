@@ -161,7 +161,7 @@ BOOST_AUTO_TEST_CASE(the_voice_has_the_formants_of_its_vowels) {
   BOOST_TEST(peakBetween(hod, 1000, 2600) < 1300);
 }
 
-BOOST_AUTO_TEST_CASE(one_tune_is_recited_and_many_are_not) {
+BOOST_AUTO_TEST_CASE(one_tune_is_recited_and_many_are_not, *needsRealMachine()) {
   Application lesson("19-composition");
   const std::string tune = "tunes/ode-to-joy.mid";
   BOOST_TEST(shareQuoted(melodyAfterLearning(lesson, "one", tune), tune) > 0.8);
