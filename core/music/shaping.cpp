@@ -41,17 +41,16 @@ void Shaping::leanTime(Distribution& scores) const {
   double before = 0, after = 0;
   for (int gap = 0; gap < classesOf(Field::time); ++gap) {
     const Tick onset = onsetAfter(from, gap);
-    if (gap > 0 && lean != 0) {
-      before += std::exp(scores[gap]);
-      const float octaves = std::log2(static_cast<float>(onset - from)) - wanted;
-      scores[gap] -= lean * std::abs(octaves);
-      after += std::exp(scores[gap]);
-    }
+
     if (gap > 0 && !isExact(onset)) scores[gap] -= inexact;
     if (gap > 0 && onset % gridTicks != 0) scores[gap] -= rule;
     if (onset < earliest) scores[gap] -= strongRule;
+    if (gap == 0 || lean == 0) continue;
+    before += std::exp(scores[gap]);
+    scores[gap] -= lean * std::abs(std::log2(static_cast<float>(onset - from)) - wanted);
+    after += std::exp(scores[gap]);
   }
-  // Leaning changes which gap, not how often there is one.
+  // Leaning changes which of the allowed gaps, not how often there is one: chords must not swell.
   if (before > 0 && after > 0) scores[0] += static_cast<float>(std::log(after / before));
   const int size = from == context.lastOnset() ? context.chordSize() : 0;
   if (steering.polyphony > 0 && size >= steering.polyphony) scores[0] -= weakRule;

@@ -256,11 +256,13 @@ BOOST_AUTO_TEST_CASE(steering_binds_every_note) {
   }
   // No note of this scale is in range, so the scale gives way.
   BOOST_TEST(play({.low = 61, .high = 61, .scale = 1}, 1)[0].pitch == 61);
-  constexpr int notes = 900;  // enough that no single passage decides
-  const double usual = play({}, notes).back().beat;
-  // These tunes have no gap longer than an eighth. Giving up their triplets is worth 8%.
-  BOOST_TEST(play({.density = 0.5F}, notes).back().beat > 1.05 * usual);
-  BOOST_TEST(play({.density = 2}, notes).back().beat < 0.85 * usual);
+  const auto onsetsPerBeat = [](float density) {
+    std::set<double> beats;
+    for (const Note& note : play({.density = density}, 900)) beats.insert(note.beat);
+    return beats.size() / *beats.rbegin();
+  };
+  BOOST_TEST(onsetsPerBeat(0.5F) < 0.85 * onsetsPerBeat(1));
+  BOOST_TEST(onsetsPerBeat(2) > 1.2 * onsetsPerBeat(1));
   BOOST_TEST(play({.pitchTemperature = 0, .rhythmTemperature = 0}).back().beat > 10);
 }
 
