@@ -11,6 +11,19 @@
 #include "tests/support/pd_checks.h"
 #include "tests/support/program.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
+
+// Pd never frees the stub of a canvas that held an array or a text. All else of Pd's still counts.
+extern "C" t_gstub* gstub_new(t_glist* canvas, t_array* array) {
+  static const auto make = reinterpret_cast<decltype(&gstub_new)>(dlsym(RTLD_NEXT, "gstub_new"));
+  t_gstub* stub = make(canvas, array);
+  __lsan_ignore_object(stub);
+  return stub;
+}
+#endif
+
 using namespace glia;
 using namespace glia::test;
 
@@ -137,7 +150,9 @@ class Storm {
     } else if (what < 16) {
       moveFurniture(random_.below(random_.chance(0.5F) ? 5 : furniture.size()));
     } else if (what < 19) {
-      if (!takes(*live.type, "trainer")) return;
+      // An epoch of music takes as long as a thousand messages.
+      if (!takes(*live.type, "trainer") || (takes(*live.type, "density") && random_.chance(0.8F)))
+        return;
       cancelAll();
       live.box->send("defaults, epochs 1, train, wait");
     } else if (random_.chance(0.5F)) {
