@@ -3,7 +3,6 @@
 
 #include <benchmark/benchmark.h>
 
-#include <chrono>
 #include <optional>
 
 #include "core/formats/file.h"
@@ -11,6 +10,7 @@
 #include "core/formats/model_file.h"
 #include "core/music/composing.h"
 #include "core/music/music_training.h"
+#include "core/stopwatch.h"
 #include "tests/support/files.h"
 
 namespace glia::test {
@@ -24,13 +24,13 @@ inline std::optional<Corpus> sharedCorpus(benchmark::State& state, std::string_v
 
 inline MusicModel shippedModel(std::string_view name) {
   const auto path = sourceFolder() / "patches/models" / (std::string(name) + ".glia");
-  return MusicModel(networkOf(parseFile(path.string(), decodeRecord), MusicModel::kindName));
+  return *readNetwork<MusicModel>(path.string());
 }
 
 double secondsFor(auto&& action) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return stopwatch.seconds();
 }
 
 inline void runOnce(benchmark::internal::Benchmark* benchmark) {

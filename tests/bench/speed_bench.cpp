@@ -3,8 +3,6 @@
 #include <benchmark/benchmark.h>
 #include <z_libpd.h>
 
-#include <chrono>
-
 #include "core/denormals.h"
 #include "core/formats/file.h"
 #include "core/formats/model_file.h"
@@ -14,6 +12,7 @@
 #include "core/learning/scoring.h"
 #include "core/networks/rnn_state.h"
 #include "core/networks/signal_player.h"
+#include "core/stopwatch.h"
 #include "tests/support/audio.h"
 #include "tests/support/matrices.h"
 #include "tests/support/pd_host.h"
@@ -67,10 +66,9 @@ double peakFlops() {
   static const double peak = [] {
     double best = 0;
     for (int trial = 0; trial < 20; ++trial) {
-      const auto start = std::chrono::steady_clock::now();
+      const Stopwatch stopwatch;
       const double done = multiplyAddAsKernelsDo(500'000);
-      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-      best = std::max(best, done / taken.count());
+      best = std::max(best, done / stopwatch.seconds());
     }
     return best;
   }();
