@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(glia VERSION 0.1.0 DESCRIPTION "Neural networks for Pure Data" LANGUAGES CXX)
+project(glia VERSION 0.2.0 DESCRIPTION "Neural networks for Pure Data" LANGUAGES CXX)
 
 option(GLIA_TESTS "Build the tests and benchmarks" OFF)
 option(GLIA_WERROR "Treat warnings as errors" OFF)
