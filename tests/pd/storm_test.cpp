@@ -16,7 +16,7 @@
 #include <sanitizer/lsan_interface.h>
 
 // Pd never frees the stub of a canvas that held an array or a text. All else of Pd's still counts.
-extern "C" t_gstub* gstub_new(t_glist* canvas, t_array* array) {
+extern "C" [[gnu::visibility("default")]] t_gstub* gstub_new(t_glist* canvas, t_array* array) {
   static const auto make = reinterpret_cast<decltype(&gstub_new)>(dlsym(RTLD_NEXT, "gstub_new"));
   t_gstub* stub = make(canvas, array);
   __lsan_ignore_object(stub);
