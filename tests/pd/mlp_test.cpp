@@ -165,10 +165,13 @@ BOOST_AUTO_TEST_CASE(the_old_mapping_plays_until_the_new_one_glides_in) {
   Patch patch;
   auto& mlp = patch.add("glia.mlp -glide 100");
   mlp.send("add 0 0, add 1 100, train, wait");
+  advance(110);  // a slow machine glides from the weights of an early report
   const Floats before = mlp.ask("1");
   mlp.send("clear, add 0 100, add 1 0, seconds 60, train");
   const int reports = mlp.status.count("loss");
-  BOOST_REQUIRE(advanceUntil([&] { return mlp.status.count("loss") > reports + 1; }));
+  BOOST_REQUIRE(advanceUntil([&] {
+    return mlp.status.count("loss") > reports + 1 && mlp.status.last("loss").numbers[0] < 1e-4F;
+  }));
   BOOST_TEST(mlp.ask("1") == before);
   mlp.send("cancel, wait");
   advance(50);
