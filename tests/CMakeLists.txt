@@ -51,6 +51,8 @@ target_include_directories(glia_parsers SYSTEM PRIVATE ${BOOST_INCLUDE})
 target_link_libraries(glia_parsers PUBLIC glia_test_support)
 glia_add_tests(pd glia_pd_host glia_parsers glia_objects)
 add_dependencies(pd_tests package_folder)
+# Otherwise the tests get their own copy of canvas_class, which a libpd from Pd's makefile never sets.
+target_compile_options(pd_tests PRIVATE -fPIC)
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
