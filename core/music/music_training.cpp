@@ -179,7 +179,8 @@ TrainingResult trainMusic(MusicModel& model, const Corpus& corpus, const Trainin
   return runTraining(learner, plan, monitor);
 }
 
-void fineTuneMusic(MusicModel& model, const Piece& playing, uint64_t seed) {
+void fineTuneMusic(MusicModel& model, const Piece& playing, uint64_t seed,
+                   TrainingMonitor& monitor) {
   if (playing.notes.empty()) return;
   Library library;
   Passage passage = library.add(playing);
@@ -190,8 +191,7 @@ void fineTuneMusic(MusicModel& model, const Piece& playing, uint64_t seed) {
                            .optimizer = optimizerWith(0),
                            .seed = seed};
   MusicLearner learner(model, lesson);
-  TrainingMonitor nobody;
-  runTraining(learner, {.epochs = epochsFor(lesson, 8), .learnRate = 0.001F, .warmUp = 0}, nobody);
+  runTraining(learner, {.epochs = epochsFor(lesson, 8), .learnRate = 0.001F, .warmUp = 0}, monitor);
 }
 
 }  // namespace glia

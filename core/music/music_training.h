@@ -15,6 +15,7 @@ TrainingResult trainMusic(MusicModel& model, const Corpus& corpus, const Trainin
 
 // A few gentle updates on the last notes of what somebody is playing, in some 50 ms. The model's
 // style stays as it is. Give each call another seed.
-void fineTuneMusic(MusicModel& model, const Piece& playing, uint64_t seed);
+void fineTuneMusic(MusicModel& model, const Piece& playing, uint64_t seed,
+                   TrainingMonitor& monitor);
 
 }  // namespace glia

@@ -222,7 +222,14 @@ BOOST_AUTO_TEST_CASE(fine_tuning_learns_the_player_and_keeps_the_style) {
   }
   playing.settle();
   MusicModel model = tuneModel();
-  fineTuneMusic(model, playing, 1);
+  struct : TrainingMonitor {
+    bool stop = true;
+    bool cancelled() override { return stop; }
+  } monitor;
+  fineTuneMusic(model, playing, 1, monitor);
+  BOOST_TEST((encodeRecord(model.store()) == encodeRecord(tuneModel().store())));
+  monitor.stop = false;
+  fineTuneMusic(model, playing, 1, monitor);
   const Corpus corpus({playing});
   BOOST_TEST(evaluate(model, corpus).total() < evaluate(tuneModel(), corpus).total());
   BOOST_TEST(model.style.parts == tuneModel().style.parts);
