@@ -84,9 +84,9 @@ BOOST_AUTO_TEST_CASE(a_word_swapped_with_a_number_or_put_in_its_place_gives_one_
       // A key and a pen may be words or numbers.
       const bool mixed = !second.empty() && startsAsNumber(first) != startsAsNumber(second) &&
                          message.name != "key";
-      if (!mixed &&
-          !(startsAsNumber(first) && message.most != pd::unbounded && message.name != "pen"))
-        continue;
+      const bool wantsNumber =
+          startsAsNumber(first) && message.most != pd::unbounded && message.name != "pen";
+      if (!mixed && !wantsNumber) continue;
       box.send(formatted("{} {} {} {}, wait", message.name, mixed ? second : "zzz",
                          mixed ? first : second, rest));
       BOOST_TEST(takeErrors().size() == 1U, type.name << ": " << message.name);
