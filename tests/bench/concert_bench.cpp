@@ -1,12 +1,15 @@
 // A concert: every instrument at once, with retraining and model swaps. Its first minutes run at
 // real pace, so that the workers keep step as they would on stage, and the rest as fast as it goes.
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <thread>
+#include <vector>
 
 #include "core/stopwatch.h"
 #include "tests/support/concert.h"
@@ -34,8 +37,13 @@ long waitsSoFar() {
   return usage.ru_nvcsw;
 }
 
+double heapMegabytes() {
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
+}
+
 // The arguments are all the minutes, and those at real pace. A block is late if its CPU time is too
-// long. One that is too long only by the clock, and never waited, was stalled by the machine.
+// long. One that is too long only by the clock was stalled: by the machine, unless it waited.
 void concert(benchmark::State& state) {
   for ([[maybe_unused]] auto once : state) {
     Concert stage;
@@ -45,6 +53,7 @@ void concert(benchmark::State& state) {
     int late = 0;
     int stalled = 0;
     long waits = 0;
+    std::vector<double> heap;
     takeWorstBlock();
     const auto start = std::chrono::steady_clock::now();
     const int seconds = 60 * state.range(0);
@@ -71,9 +80,13 @@ void concert(benchmark::State& state) {
       tally.listen();
       if (atRealPace)
         std::this_thread::sleep_until(start + std::chrono::duration<double>(block * blockSeconds));
-      if (block == seconds * blocksPerSecond / 6) state.counters["MB_early"] = megabytes("VmRSS:");
+      if (block % (5 * blocksPerSecond) == 0) heap.push_back(heapMegabytes());
     }
-    state.counters["MB_end"] = megabytes("VmRSS:");
+    // A training under way doubles the heap, so only its low points show a leak.
+    const auto quarter = std::ssize(heap) / 4;
+    state.counters["MB_early"] = *std::min_element(&heap[quarter], &heap[2 * quarter]);
+    state.counters["MB_end"] = *std::min_element(heap.end() - quarter, heap.end());
+    state.counters["MB_peak"] = megabytes("VmHWM:");
     stage.switchAll("0");
     advance(20'000);
     tally.listen();
