@@ -46,6 +46,7 @@ double heapMegabytes() {
 // long. One that is too long only by the clock was stalled: by the machine, unless it waited.
 void concert(benchmark::State& state) {
   for ([[maybe_unused]] auto once : state) {
+    forgetPeakMemory();
     Concert stage;
     NoteCount tally;
     double worst = 0;
